@@ -1,0 +1,38 @@
+"""The errors that a user can act on. Each message names the thing at fault and the cause."""
+
+
+class SignReaderError(Exception):
+    """Base class of every error that signreader raises on purpose."""
+
+
+class InputError(SignReaderError):
+    """A photo, video or stream cannot be read."""
+
+
+class OutputError(SignReaderError):
+    """A result cannot be written."""
+
+
+class OptionError(SignReaderError, ValueError):
+    """A setting is out of range, or two settings contradict each other."""
+
+
+class AlphabetError(SignReaderError):
+    """An alphabet is invalid, or text falls outside it."""
+
+
+class ModelError(SignReaderError):
+    """A model or an inference backend cannot be loaded or run."""
+
+
+class DatasetError(SignReaderError):
+    """Labels, fonts or an LMDB cannot be used."""
+
+
+class TrainingError(SignReaderError):
+    """A training run cannot start or go on."""
+
+
+def cause_of(error: Exception) -> str:
+    """A library error's reason on one line, without the errno and path that OS errors repeat."""
+    return " ".join(str(getattr(error, "strerror", None) or error).split())

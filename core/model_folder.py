@@ -1,0 +1,55 @@
+"""A model on disk: `model.json` (what it is), `model.onnx` (to run) and `weights.safetensors` (to train on)."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import ModelError, cause_of
+
+FORMAT_VERSION = 1
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write a file so that a kill leaves either its old content or its new."""
+    draft = path.with_name(f".{path.name}.unfinished")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+
+    @property
+    def graph(self) -> Path:
+        return self.path / "model.onnx"
+
+    @property
+    def weights(self) -> Path:
+        return self.path / "weights.safetensors"
+
+    @property
+    def vocabulary(self) -> Path:
+        """Recognizers only."""
+        return self.path / "vocabulary.tsv.gz"
+
+    @property
+    def _description(self) -> Path:
+        return self.path / "model.json"
+
+    def write_description(self, kind: str, **facts: Any) -> None:
+        description = {"format": FORMAT_VERSION, "kind": kind, **facts}
+        replace_file(self._description, (json.dumps(description, ensure_ascii=False, indent=1) + "\n").encode())
+
+    def read_description(self, kind: str) -> dict[str, Any]:
+        try:
+            description: dict[str, Any] = json.loads(self._description.read_text("utf-8"))
+            version, found = int(description["format"]), description["kind"]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{self.path}: not a model folder (model.json: {cause_of(error)})") from error
+        if version > FORMAT_VERSION:
+            raise ModelError(f"{self.path}: model format {version} needs a newer signreader")
+        if found != kind:
+            raise ModelError(f"{self.path}: holds a {found}, where a {kind} is needed")
+        return description

@@ -1,0 +1,137 @@
+"""Word outlines.
+
+An outline is a ribbon: k points along the text's top from its start to its end, then k points
+back along its bottom. So it starts at the text's own top left and runs clockwise on screen.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import compress
+from typing import Protocol, TypeAlias, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from .image import Image
+
+Polygon: TypeAlias = NDArray[np.float32]  # (2k, 2) of x, y in pixels
+
+MAX_SHARED = 0.5  # of the smaller outline's area; two that share more are the same word
+
+
+class Outlined(Protocol):
+    @property
+    def outline(self) -> Polygon: ...
+
+
+OutlinedT = TypeVar("OutlinedT", bound=Outlined)
+
+
+def box(left: float, top: float, right: float, bottom: float) -> Polygon:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+
+
+def bounding_box(points: Polygon, margin_px: float = 0) -> Polygon:
+    """The upright rectangle around the points."""
+    return box(*(points.min(axis=0) - margin_px), *(points.max(axis=0) + margin_px))
+
+
+def rails(outline: Polygon) -> tuple[Polygon, Polygon]:
+    """The top and the bottom edge, each (k, 2) and in reading direction."""
+    half = len(outline) // 2
+    return outline[:half], outline[: half - 1 : -1]
+
+
+def from_rails(top: NDArray[np.floating], bottom: NDArray[np.floating]) -> Polygon:
+    return np.concatenate([top, bottom[::-1]]).astype(np.float32)
+
+
+def as_ribbon(points: Polygon) -> Polygon:
+    """Order a labelled polygon as a ribbon, keeping its first point where that is plausible."""
+    if len(points) % 2:
+        points = np.asarray(cv2.boxPoints(cv2.minAreaRect(points)), np.float32)
+        points = np.roll(points, -int(points.sum(axis=1).argmin()), axis=0)
+    if cv2.contourArea(points, oriented=True) < 0:
+        points = points[::-1].copy()
+    if len(points) == 4:
+        return points
+    # The right start is the one that pairs each top point with the bottom point across from it.
+    return min((np.roll(points, -shift, axis=0) for shift in range(len(points) // 2)), key=height_of)
+
+
+def height_of(outline: Polygon) -> float:
+    top, bottom = rails(outline)
+    return float(np.hypot(*(top - bottom).T).mean())
+
+
+def _segment_lengths(outline: Polygon) -> NDArray[np.float32]:
+    top, bottom = rails(outline)
+    centres = (top + bottom) / 2
+    return np.asarray(np.hypot(*(centres[1:] - centres[:-1]).T))
+
+
+def length_of(outline: Polygon) -> float:
+    """The length of the centre line."""
+    return float(_segment_lengths(outline).sum())
+
+
+def side_of(outline: Polygon) -> float:
+    """The shorter of height and length: the size of the letters, whichever way the word runs."""
+    return min(height_of(outline), length_of(outline))
+
+
+def resample(outline: Polygon, fractions: NDArray[np.floating]) -> Polygon:
+    """The ribbon whose point pairs stand at the given fractions of the centre line's length."""
+    along = np.concatenate([[0], np.cumsum(_segment_lengths(outline))])
+    stations = fractions * along[-1]
+    top, bottom = (np.stack([np.interp(stations, along, axis) for axis in rail.T], 1) for rail in rails(outline))
+    return from_rails(top, bottom)
+
+
+def with_margin(outline: Polygon, along: float, across: float) -> Polygon:
+    """Grow an outline at both ends and on both sides, by fractions of its height."""
+    top, bottom = rails(outline)
+    grown = np.stack([top + (top - bottom) * across, bottom + (bottom - top) * across])
+    reach = along * height_of(outline) / np.maximum(_segment_lengths(outline), 1)
+    start, end = grown[:, 0] - grown[:, 1], grown[:, -1] - grown[:, -2]
+    grown[:, 0] += start * reach[0]
+    grown[:, -1] += end * reach[-1]
+    return from_rails(*grown)
+
+
+def rectify(image: Image, outline: Polygon, height: int) -> Image:
+    """Straighten the text inside `outline` into an upright strip `height` pixels tall."""
+    top, bottom = rails(outline)
+    scale = height / max(height_of(outline), 1)
+    pieces = []
+    for index, length in enumerate(_segment_lengths(outline)):
+        width = max(round(length * scale), 1)
+        source = from_rails(top[index : index + 2], bottom[index : index + 2])
+        warp = cv2.getPerspectiveTransform(box(0, 0, width, height) - 0.5, source - 0.5)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        pieces.append(cv2.warpPerspective(image, warp, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE))
+    return np.concatenate(pieces, axis=1)
+
+
+def shared_area(first: Polygon, second: Polygon) -> float:
+    """The area that the convex hulls of two outlines share."""
+    return float(cv2.intersectConvexConvex(cv2.convexHull(first), cv2.convexHull(second))[0])
+
+
+def area_of(outline: Polygon) -> float:
+    return float(cv2.contourArea(outline))
+
+
+def without_doubles(items: Iterable[OutlinedT], merit: Callable[[OutlinedT], float]) -> list[OutlinedT]:
+    """Of items that lie on top of each other, keep the one with most merit."""
+    ranked = sorted(items, key=merit, reverse=True)
+    outlines = [item.outline for item in ranked]
+    lows, highs = (np.array([corner(outline, axis=0) for outline in outlines]) for corner in (np.min, np.max))
+    kept = np.zeros(len(ranked), bool)
+    for index, outline in enumerate(outlines):
+        near = np.flatnonzero(kept & (lows < highs[index]).all(axis=1) & (highs > lows[index]).all(axis=1))
+        kept[index] = not any(
+            shared_area(outline, outlines[other]) > MAX_SHARED * min(area_of(outline), area_of(outlines[other]))
+            for other in near
+        )
+    return list(compress(ranked, kept))
