@@ -1,0 +1,1 @@
+"""EAST: finds the words in a picture."""

@@ -1,0 +1,70 @@
+"""From EAST's maps to word outlines, with no loop over cells."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.polygon import Polygon
+from .contract import STRIDE
+
+Floats = NDArray[np.floating]
+
+MIN_CELLS = 2
+# How sharply trust in a cell's view of a word's end falls with its distance from that end.
+END_TRUST_POWER = 4
+# Pulls an edge's slope to zero, as a share of the squared height: cores are too thin to fix it alone.
+SLOPE_PRIOR = 0.004
+
+
+@dataclass(frozen=True)
+class Detection:
+    outline: Polygon  # four corners, clockwise from the one nearest the picture's top left
+    score: float
+
+
+def decode(score_map: Floats, geometry: Floats, threshold: float) -> list[Detection]:
+    """Merge the predictions of each patch of neighbouring cells into one quadrilateral.
+
+    `score_map` is (H, W) and `geometry` (5, H, W). Every cell names a point on each of its word's
+    four edges. Each edge is the weighted average line through those points, and a cell's weight
+    for an end falls with distance, since one cell cannot see the whole of a long word.
+    """
+    count, labels = cv2.connectedComponents((score_map > threshold).view(np.uint8), connectivity=4)
+    rows, columns = np.nonzero(labels)
+    word = labels[rows, columns].astype(np.intp) - 1
+    scores = score_map[rows, columns].astype(np.float64)
+    top, right, bottom, left, angles = geometry[:, rows, columns].astype(np.float64)
+
+    def mean(values: Floats, weights: Floats) -> Floats:
+        return np.bincount(word, values * weights, count - 1) / np.bincount(word, weights, count - 1)
+
+    # Each word gets a frame of its own: `along` runs with the text and `down` across it.
+    angle = mean(angles, scores)
+    cos, sin = np.cos(angle), np.sin(angle)
+    along: Floats = STRIDE * (columns * cos[word] - rows * sin[word])
+    down: Floats = STRIDE * (columns * sin[word] + rows * cos[word])
+    side = np.maximum(mean(np.minimum(top + bottom, left + right), scores), 1)
+
+    def edge(position: Floats, reach: Floats, sign: int, run: Floats) -> tuple[Floats, Floats]:
+        """Offset and slope of the line `position + sign * reach = offset + slope * run`."""
+        weights = scores / (1 + np.maximum(reach, 0) / side[word]) ** END_TRUST_POWER
+        points = position + sign * reach
+        middle, level = mean(run, weights), mean(points, weights)
+        spread = run - middle[word]
+        slope = mean(spread * points, weights) / (mean(spread**2, weights) + SLOPE_PRIOR * side**2)
+        slope = slope.clip(-0.7, 0.7)
+        return level - slope * middle, slope
+
+    upper, lower = edge(down, top, -1, along), edge(down, bottom, 1, along)
+    first, last = edge(along, left, -1, down), edge(along, right, 1, down)
+    corners = []
+    for (level, rise), (place, lean) in ((upper, first), (upper, last), (lower, last), (lower, first)):
+        u = (place + lean * level) / (1 - lean * rise)
+        v = level + rise * u
+        corners.append([u * cos + v * sin, v * cos - u * sin])
+    outlines = np.array(corners, np.float32).transpose(2, 0, 1).copy()
+    word_scores = mean(scores, np.ones_like(scores))
+    large_enough = np.flatnonzero(np.bincount(word, minlength=count - 1) >= MIN_CELLS)
+    return [Detection(outlines[index], float(word_scores[index])) for index in large_enough]

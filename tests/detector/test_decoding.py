@@ -1,0 +1,53 @@
+import cv2
+import numpy as np
+import pytest
+
+from signreader.core.polygon import box
+from signreader.detector.decoding import decode
+from signreader.detector.targets import make_targets
+
+
+def turned(outline, degrees):
+    return cv2.transform(outline[None], cv2.getRotationMatrix2D((160, 160), degrees, 1))[0]
+
+
+def round_trip(*outlines):
+    targets = make_targets(outlines, [], 320, 320)
+    return [detection.outline for detection in decode(targets.score_map, targets.geometry, 0.5)]
+
+
+@pytest.mark.parametrize("degrees", [0, 12, -30, 44, 70, -90, 180])
+def test_ideal_maps_decode_to_the_word_at_any_angle(degrees):
+    word = turned(box(60, 140, 260, 180), degrees)
+    [found] = round_trip(word)
+    assert found == pytest.approx(np.roll(word, -round(degrees / 90), axis=0), abs=1)
+
+
+def test_a_word_in_perspective_decodes_to_a_trapezoid():
+    word = np.array([[30, 100], [290, 125], [290, 165], [30, 190]], np.float32)
+    assert round_trip(word)[0] == pytest.approx(word, abs=3)
+
+
+def test_words_that_touch_stay_apart():
+    assert len(round_trip(box(20, 20, 100, 44), box(100, 20, 200, 44), box(20, 44, 200, 68))) == 3
+
+
+def test_a_long_word_is_covered_whole_though_no_cell_sees_both_ends():
+    word = box(10, 100, 310, 124)
+    targets = make_targets([word], [], 320, 320)
+    short_sighted = targets.geometry.clip(max=80)
+    assert decode(targets.score_map, short_sighted, 0.5)[0].outline == pytest.approx(word, abs=4)
+
+
+def test_maps_follow_opencvs_contract():
+    geometry = make_targets([turned(box(60, 140, 260, 180), 20)], [], 320, 320).geometry
+    assert geometry[:, 40, 40] == pytest.approx([20, 100, 20, 100, np.radians(20)], abs=0.01)
+
+
+def test_dont_care_regions_are_neither_text_nor_background():
+    targets = make_targets([], [box(0, 0, 40, 40)], 64, 64)
+    assert (targets.score_map.max(), targets.cares[5, 5], targets.cares[15, 15]) == (0, 0, 1)
+
+
+def test_empty_maps_give_no_words():
+    assert round_trip() == []
