@@ -1,0 +1,1 @@
+"""CRNN: reads a straightened word."""

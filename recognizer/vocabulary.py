@@ -1,0 +1,48 @@
+"""The words that a model expects, with how common each is."""
+
+import gzip
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..core.errors import ModelError, cause_of
+from ..core.orthography import fold
+
+
+class Vocabulary:
+    """Folded words with their Zipf values: log10 of their occurrences in a billion words."""
+
+    def __init__(self, lines: Sequence[str] = ()) -> None:
+        # Sorted "WORD<tab>zipf" lines are searched as they are: parsing them all would slow start-up.
+        self._lines = lines
+
+    @classmethod
+    def from_frequencies(cls, frequencies: Mapping[str, float]) -> "Vocabulary":
+        folded: defaultdict[str, float] = defaultdict(float)
+        for word, frequency in frequencies.items():
+            folded[fold(word)] += frequency
+        return cls([f"{word}\t{math.log10(share) + 9:.1f}" for word, share in sorted(folded.items()) if word.isalpha()])
+
+    @classmethod
+    def load(cls, path: Path) -> "Vocabulary":
+        try:
+            return cls(gzip.decompress(path.read_bytes()).decode().splitlines())
+        except (OSError, EOFError, ValueError) as error:
+            raise ModelError(f"{path}: {cause_of(error)}") from error
+
+    def to_bytes(self) -> bytes:
+        return gzip.compress("\n".join(self._lines).encode(), mtime=0)
+
+    def _first_line_with(self, start: str) -> str | None:
+        index = bisect_left(self._lines, start)
+        return self._lines[index] if index < len(self._lines) and self._lines[index].startswith(start) else None
+
+    def has_prefix(self, folded: str) -> bool:
+        return self._first_line_with(folded) is not None
+
+    def zipf(self, folded: str) -> float:
+        """0 for a word that is not listed."""
+        line = self._first_line_with(folded + "\t")
+        return float(line.partition("\t")[2]) if line else 0.0

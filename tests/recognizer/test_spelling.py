@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from signreader.core.classes import Classes
+from signreader.core.codec import CharsetCodec, read_alphabet
+from signreader.recognizer.crnn import SHIPPED_ALPHABET, CrnnRecognizer
+from signreader.recognizer.spelling import Speller
+from signreader.recognizer.vocabulary import Vocabulary
+
+CLASSES = Classes(CharsetCodec.from_alphabet(" " + read_alphabet(SHIPPED_ALPHABET)))
+VOCABULARY = Vocabulary.from_frequencies({"sale": 1e-4, "ταβέρνα": 1e-5, "taxi": 1e-5, "του": 1e-2, "toy": 1e-5})
+
+
+def steps(*letters):
+    """Each letter, or table of letters' chances, followed by a blank."""
+    table = np.zeros((2 * len(letters), len(CLASSES)), np.float32)
+    table[1::2, 0] = 1
+    for row, chances in zip(table[::2], letters, strict=True):
+        for letter, chance in ({chances: 1} if isinstance(chances, str) else chances).items():
+            row[CLASSES.encode(letter)] = chance
+    return table
+
+
+def spell(*letters):
+    return Speller(CLASSES, VOCABULARY).spell(steps(*letters))
+
+
+def test_a_listed_word_wins_a_close_call():
+    assert spell("S", "A", {"I": 0.6, "L": 0.4}, "E").text == "SALE"
+
+
+def test_a_name_in_no_list_comes_out_when_it_is_clear():
+    assert spell("S", "A", {"I": 0.995, "L": 0.005}, "E").text == "SAIE"
+
+
+def test_doubt_about_case_is_not_doubt_about_the_word():
+    spelling = spell({"S": 0.6, "s": 0.4}, "a", "l", "e")
+    assert (spelling.text, spelling.probability) == ("Sale", pytest.approx(1))
+
+
+def test_a_word_has_one_script():
+    assert spell(*"ΦOYPNOΣ").text == "ΦΟΥΡΝΟΣ"
+    assert spell("κ", {"a": 0.7, "α": 0.3}, "φ", "έ", "ς").text == "καφές"
+
+
+@pytest.mark.parametrize(
+    ("shapes", "text", "greek"), [("TABEPNA", "ΤΑΒΕΡΝΑ", None), ("TAXI", "TAXI", None), ("TOY", "TOY", "ΤΟΥ")]
+)
+def test_a_word_of_twins_takes_the_script_that_lists_it_or_stays_open(shapes, text, greek):
+    spelling = spell(*shapes)
+    assert (spelling.text, spelling.greek_text) == (text, greek)
+
+
+def test_a_strip_is_split_at_a_word_gap_and_may_hold_nothing():
+    def reading_of(table):
+        recognizer = CrnnRecognizer(lambda batch: [np.log(table + 1e-9)[None]], CLASSES, VOCABULARY)
+        return [(w.spelling.text, w.start, w.end) for w in recognizer.read([np.zeros((32, 90), np.uint8)])[0]]
+
+    assert reading_of(steps(*"24 SL")) == [("24", 0, 0.4), ("SL", 0.5, 1)]
+    assert reading_of(steps("A")[1:]) == []
