@@ -1,0 +1,61 @@
+"""Putting found words together as a result: signs, scripts and the shape of the outlines."""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from ..core.orthography import GREEK, script_of
+from ..core.polygon import Polygon, bounding_box
+from ..core.results import Points, Result, Sign, Word
+from .grouping import frame_of, group_into_signs
+from .sources import Frame
+from .words import FoundWord
+
+Shape = Literal["trapezoid", "rectangle"]
+
+RECTANGLE_MARGIN_PX = 10
+
+
+def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape) -> Result:
+    height, width = frame.image.shape[:2]
+
+    def points(outline: Polygon) -> Points:
+        if shape == "rectangle":
+            outline = _upright_box(outline)
+        return tuple((x, y) for x, y in outline.round().clip(0, (width, height)).astype(int).tolist())
+
+    words: list[Word] = []
+    signs = []
+    picture_lead = _greek_lead(found)
+    for indices in group_into_signs([word.outline for word in found]):
+        members = [found[index] for index in indices]
+        is_greek = (_greek_lead(members) or picture_lead) > 0
+        own = [Word((is_greek and w.greek_text) or w.text, round(w.confidence, 3), points(w.outline)) for w in members]
+        text, confidence = " ".join(word.text for word in own), round(fmean(word.confidence for word in own), 3)
+        outline = _around([word.outline for word in members])
+        signs.append(Sign(text, confidence, points(outline), tuple(range(len(words), len(words) + len(own)))))
+        words += own
+    time = None if frame.time is None else round(frame.time, 4)
+    return Result(frame.source, width, height, tuple(words), tuple(signs), frame.index, time)
+
+
+def _greek_lead(words: Iterable[FoundWord]) -> float:
+    """How far sure Greek letters outnumber other letters, among the words whose script is known."""
+    letters = ((script_of(letter), word) for word in words if not word.greek_text for letter in word.text)
+    return sum(word.confidence * (1 if script == GREEK else -1) for script, word in letters if script)
+
+
+def _around(outlines: Sequence[Polygon]) -> Polygon:
+    """The box around some words, turned as their text is."""
+    if len(outlines) == 1:
+        return outlines[0]
+    frame = frame_of(np.array(outlines))
+    return bounding_box(np.concatenate(outlines) @ frame.T) @ frame
+
+
+def _upright_box(outline: Polygon) -> Polygon:
+    """With a margin, and still starting at the text's own top left."""
+    x, y = frame_of(outline[None])[0]
+    return np.roll(bounding_box(outline, RECTANGLE_MARGIN_PX), -round(np.arctan2(y, x) / (np.pi / 2)), axis=0)

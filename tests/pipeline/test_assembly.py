@@ -1,0 +1,56 @@
+import cv2
+import numpy as np
+import pytest
+
+from signreader.core.polygon import box
+from signreader.pipeline.assembly import assemble
+from signreader.pipeline.sources import Frame
+from signreader.pipeline.words import FoundWord
+
+FRAME = Frame("a.jpg", np.zeros((1000, 1000, 3), np.uint8))
+
+
+def word(text, left, top, height=30, degrees=0, greek=None):
+    outline = box(left, top, left + 3 * height, top + height)
+    return FoundWord(text, 0.9, cv2.transform(outline[None], cv2.getRotationMatrix2D((500, 500), degrees, 1))[0], greek)
+
+
+def signs(*words):
+    return [sign.text for sign in assemble(FRAME, words, "trapezoid").signs]
+
+
+@pytest.mark.parametrize("degrees", [0, 25, -40, 90, 180])
+def test_words_are_read_along_each_line_and_then_down_however_the_sign_is_turned(degrees):
+    places = [("chips", 500, 440), ("fish", 500, 402), ("and", 400, 441), ("fresh", 400, 400)]
+    assert signs(*(word(*place, degrees=degrees) for place in places)) == ["fresh fish and chips"]
+
+
+def test_distant_words_and_small_print_are_signs_of_their_own_after_the_tallest():
+    found = word("far", 700, 20, 40), word("print", 100, 395, 15), word("NAME", 100, 300, 90)
+    assert signs(*found) == ["NAME", "far", "print"]
+
+
+def test_a_sign_names_its_words_and_surrounds_them():
+    result = assemble(FRAME, [word("b", 200, 100), word("a", 100, 100)], "trapezoid")
+    assert [result.words[index].text for index in result.signs[0].words] == ["a", "b"]
+    assert result.signs[0].polygon == ((100, 100), (290, 100), (290, 130), (100, 130))
+
+
+def test_a_word_of_twins_follows_its_sign_and_then_the_picture():
+    twins = word("TOY", 100, 100, 40, greek="ΤΟΥ")
+    assert signs(twins) == ["TOY"]
+    assert signs(twins, word("ΦΟΥΡΝΟΣ", 700, 700))[0] == "ΤΟΥ"
+    assert signs(twins, word("ΦΟΥΡΝΟΣ", 700, 700), word("SHOP", 230, 105))[0] == "TOY SHOP"
+
+
+def test_a_rectangle_has_a_ten_pixel_margin_inside_the_picture():
+    assert assemble(FRAME, [word("a", 4, 100)], "rectangle").words[0].polygon == (
+        (0, 90),
+        (104, 90),
+        (104, 140),
+        (0, 140),
+    )
+
+
+def test_a_rectangle_starts_at_the_texts_own_top_left():
+    assert assemble(FRAME, [word("a", 100, 100, degrees=180)], "rectangle").words[0].polygon[0] == (910, 910)

@@ -1,0 +1,69 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import PIL.Image
+import pytest
+
+from signreader.core.image import encode_jpeg, rescale
+from signreader.core.orthography import fold
+from signreader.datasets.labels import FORMATS
+from signreader.evaluation.detection import Tally, tally_detections
+from signreader.pipeline import Failure, SignReader
+
+
+def texts(result):
+    return [word.text for word in result.words]
+
+
+@pytest.mark.parametrize("backend", ["opencv", "openvino"])
+def test_the_example_is_read_exactly(example, example_signs, backend):
+    assert {sign.text for sign in SignReader(backend=backend).read(example).signs} == example_signs
+
+
+def test_a_path_bytes_an_array_and_a_pillow_image_read_alike(reader, bakery, tmp_path):
+    picture, path = PIL.Image.fromarray(bakery), tmp_path / "a.png"
+    picture.save(path)
+    assert len({reader.read(source).words for source in (path, str(path), path.read_bytes(), bakery, picture)}) == 1
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_turned_text_is_read_from_its_own_top_left(reader, bakery, quarter_turns):
+    [word] = [word for word in reader.read(np.rot90(bakery, quarter_turns)).words if word.text == "ΦΟΥΡΝΟΣ"]
+    (x0, y0), (x1, y1) = word.polygon[:2]
+    assert round(np.arctan2(y0 - y1, x1 - x0) / (np.pi / 2)) % 4 == quarter_turns
+
+
+def test_lettering_that_fills_a_large_photo_is_read(reader, bakery):
+    assert texts(reader.read(rescale(bakery[45:115, 40:340], 10))) == ["ΦΟΥΡΝΟΣ"]
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (40, 20_000, 3), (480, 640, 3)])
+def test_noise_of_any_shape_holds_no_text(reader, shape):
+    assert reader.read(np.random.default_rng(0).integers(0, 255, shape, np.uint8)).words == ()
+
+
+def test_threads_that_share_a_reader_get_their_own_results(reader, bakery):
+    images = [bakery[:, :width] for width in (420, 200, 330, 120)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(reader.read, images * 2)) == [reader.read(image) for image in images] * 2
+
+
+def test_threaded_results_equal_sequential_ones_in_input_order(reader, bakery, tmp_path, write_video):
+    (tmp_path / "a.jpg").write_bytes(encode_jpeg(bakery))
+    inputs = [write_video("v.mp4", [bakery] * 3), tmp_path / "missing.jpg", tmp_path / "a.jpg"]
+    results = list(reader.read_all(inputs))
+    assert results == list(reader.read_all(inputs, sequential=True))
+    assert isinstance(results.pop(3), Failure)
+    assert [(result.frame, texts(result)[0]) for result in results] == [(n, "ΦΟΥΡΝΟΣ") for n in (0, 1, 2, None)]
+
+
+def test_real_street_photos_are_read(reader, icdar2015):
+    found, right = Tally(), 0
+    for number in range(1, 41):
+        picture = icdar2015 / "test_images" / f"img_{number}.jpg"
+        truth = FORMATS["icdar2015"].read(picture, icdar2015 / "test_gt" / f"gt_img_{number}.txt").words
+        words = reader.read(picture).words
+        found += tally_detections(truth, [np.array(word.polygon, np.float32) for word in words])
+        right += sum(fold(word.text or "") in {fold(said.text) for said in words} - {""} for word in truth)
+    assert found.f_score > 0.6
+    assert right / found.true > 0.35
