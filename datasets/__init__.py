@@ -1,0 +1,1 @@
+"""Labelled and synthetic training data."""

@@ -1,0 +1,132 @@
+"""Samples in LMDB, in the layout of crnn.pytorch and its heirs.
+
+`num-samples` holds the count. From 1 up, `image-%09d` holds an encoded picture and `label-%09d`
+its UTF-8 text. Two keys are our own: `words-%09d` holds a scene's outlines as JSON, and
+`caseless-%09d` marks a label whose letter case is not to be trusted.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+import unicodedata
+from functools import cache
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import lmdb
+import numpy as np
+
+from ..core.errors import DatasetError
+from ..core.image import encode_jpeg, load_image
+from .samples import Crop, LabelledWord, Sample, Scene
+
+_COUNT_KEY = b"num-samples"
+_FIRST_MAP_BYTES = 2**24
+_COMMIT_BYTES = 2**24
+
+
+def _key(kind: str, index: int) -> bytes:
+    return f"{kind}-{index + 1:09d}".encode()
+
+
+class StoreWriter:
+    """Writes a new LMDB, which takes its name only once it is whole."""
+
+    def __init__(self, path: Path) -> None:
+        if path.exists():
+            raise DatasetError(f"{path}: exists already; choose another folder, or delete it")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.count = 0
+        self._path = path
+        self._draft = Path(tempfile.mkdtemp(prefix=f".{path.name}.unfinished-", dir=path.parent))
+        self._environment = lmdb.open(str(self._draft / "lmdb"), map_size=_FIRST_MAP_BYTES, lock=False, sync=False)
+        self._pending: dict[bytes, bytes] = {}
+        self._pending_bytes = 0
+
+    def add(self, sample: Sample) -> None:
+        entries = {"image": encode_jpeg(sample.image)}
+        if isinstance(sample, Scene):
+            words = [{"text": w.text, "polygon": w.outline.astype(float).round(1).tolist()} for w in sample.words]
+            entries["words"] = json.dumps(words).encode()
+        else:
+            entries["label"] = sample.text.encode()
+            if not sample.case_known:
+                entries["caseless"] = b"1"
+        self._pending |= {_key(kind, self.count): value for kind, value in entries.items()}
+        self._pending_bytes += len(entries["image"])
+        self.count += 1
+        if self._pending_bytes > _COMMIT_BYTES:
+            self._commit()
+
+    def _commit(self) -> None:
+        while self._pending:
+            try:
+                with self._environment.begin(write=True) as transaction:
+                    transaction.cursor().putmulti(self._pending.items())
+                self._pending, self._pending_bytes = {}, 0
+            except lmdb.MapFullError:
+                self._environment.set_mapsize(2 * self._environment.info()["map_size"])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        try:
+            with self._environment:
+                if error is not None:
+                    return
+                self._pending[_COUNT_KEY] = str(self.count).encode()
+                self._commit()
+                self._environment.sync(True)
+            (self._draft / "lmdb").rename(self._path)
+        finally:
+            shutil.rmtree(self._draft)
+
+
+@cache
+def _open(path: Path, modified_ns: int) -> lmdb.Environment:
+    """lmdb refuses a second handle on one file, so a process shares one, with its forks too."""
+    return lmdb.open(str(path), readonly=True, lock=False, readahead=False)
+
+
+class Store:
+    """An LMDB of crops or of scenes, read by index from 0."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._identity = (path.resolve(), os.stat(path / "data.mdb").st_mtime_ns)
+            count = self._get(_COUNT_KEY)
+        except (OSError, lmdb.Error) as error:
+            raise DatasetError(f"{path}: not an LMDB folder (no readable data.mdb in it)") from error
+        if not count or not int(count):
+            raise DatasetError(f"{path}: the LMDB holds no samples")
+        self._count = int(count)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def _get(self, key: bytes) -> bytes | None:
+        with _open(*self._identity).begin() as transaction:
+            value = transaction.get(key)
+        return None if value is None else bytes(value)
+
+    def _require(self, kind: str, index: int, holder: str) -> bytes:
+        value = self._get(_key(kind, index))
+        if value is None:
+            raise DatasetError(f"{self.path}: no {_key(kind, index).decode()}; is this an LMDB of {holder}?")
+        return value
+
+    def text(self, index: int) -> str:
+        return unicodedata.normalize("NFC", self._require("label", index, "word crops").decode())
+
+    def crop(self, index: int) -> Crop:
+        image = load_image(self._require("image", index, "word crops"))
+        return Crop(image, self.text(index), case_known=self._get(_key("caseless", index)) is None)
+
+    def scene(self, index: int) -> Scene:
+        records = json.loads(self._require("words", index, "scenes"))
+        words = tuple(LabelledWord(np.array(record["polygon"], np.float32), record["text"]) for record in records)
+        return Scene(load_image(self._require("image", index, "scenes")), words)

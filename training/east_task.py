@@ -1,0 +1,69 @@
+"""Training the detector."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..core.model_folder import ModelFolder
+from ..core.polygon import without_doubles
+from ..datasets.store import Store
+from ..datasets.tiles import tiles
+from ..detector.backbone import load_imagenet_stem
+from ..detector.contract import to_input
+from ..detector.east import DetectorSettings, EastDetector
+from ..detector.loss import east_loss
+from ..detector.network import East
+from ..evaluation.detection import Tally, tally_detections
+from .export import as_backend, export, load_weights
+from .task import Batch, Mixture
+
+STEM_RATE, MERGE_RATE = 0.003, 0.01  # the stem starts from trained weights
+BATCH_SIZE = 12
+SURE_SCORE = 0.8  # in validation, stands in for the recognizer, which weeds out false alarms in reading
+
+
+class EastTask:
+    def __init__(
+        self, data: Mixture, validation: Sequence[Store], init: ModelFolder | None, batch_size: int = BATCH_SIZE
+    ) -> None:
+        """Starts from the model folder `init`, or else from an ImageNet stem."""
+        self._data, self._validation, self._batch_size = data, validation, batch_size
+        self.network = East()
+        if init:
+            init.read_description("detector")
+            self.network.load_state_dict(load_weights(init))
+        else:
+            load_imagenet_stem(self.network)
+
+    def learning_rate(self, parameter_name: str) -> float:
+        return STEM_RATE if parameter_name.startswith("stride") else MERGE_RATE
+
+    def batches(self, rng: random.Random) -> Iterator[Batch]:
+        stream = tiles(lambda: Store.scene(*self._data.draw(rng)), rng)
+        while True:
+            samples = [(to_input(image), *targets) for image, targets in islice(stream, self._batch_size)]
+            yield [torch.from_numpy(np.stack(column)) for column in zip(*samples, strict=True)]
+
+    def loss(self, batch: Batch) -> Tensor:
+        images, *targets = batch
+        return east_loss(*self.network(images.contiguous(memory_format=torch.channels_last)), *targets)
+
+    def validate(self, network: nn.Module) -> float | None:
+        """Detection F score."""
+        detector, total = EastDetector(as_backend(network), DetectorSettings()), Tally()
+        for store in self._validation:
+            for scene in map(store.scene, range(len(store))):
+                found = without_doubles(
+                    [d for d in detector.detect(scene.image) if d.score > SURE_SCORE], lambda d: d.score
+                )
+                total += tally_detections(scene.words, [detection.outline for detection in found])
+        return total.f_score if self._validation else None
+
+    def export(self, network: nn.Module, folder: ModelFolder) -> None:
+        # OpenCV 4 cannot import the merging branch with free axes. The backends run it at any size all the same.
+        export(network, torch.zeros(1, 3, 640, 640), folder, {"images": {}, "score_map": {}, "geometry": {}})
+        folder.write_description("detector")
