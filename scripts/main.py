@@ -1,0 +1,55 @@
+"""The `signreader` command: picks a script, and turns errors into one line and an exit status."""
+
+import argparse
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from signreader.core.errors import OptionError, SignReaderError, cause_of
+
+COMMANDS = {
+    "read": ("run_pipeline", "read the signs in photos, videos and folders"),
+    "build-dataset": ("build_dataset", "turn labelled pictures into LMDBs"),
+    "synthesize": ("synthesize", "render synthetic words or scenes into an LMDB"),
+    "train-crnn": ("train_crnn", "train a recognizer"),
+    "train-east": ("train_east", "train a detector"),
+}
+FAILED, INTERRUPTED = 1, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog="signreader", description="Finds and reads shop signs.")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    parsers = {name: subparsers.add_parser(name, help=text, description=text) for name, (_, text) in COMMANDS.items()}
+    command = (
+        parser.parse_args(arguments[:1]).command if not arguments or arguments[0] not in COMMANDS else arguments[0]
+    )
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a legacy code page has no room for five languages
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.basicConfig(format="signreader: %(message)s")
+    logging.getLogger("signreader").setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that outputs are closed, as on Ctrl-C
+    try:
+        script = import_module(f"signreader.scripts.{COMMANDS[command][0]}")  # only this one: torch is slow to import
+        script.add_arguments(parsers[command])
+        return int(script.run(parser.parse_args(arguments)))
+    except OptionError as error:
+        parsers[command].error(str(error))
+    except ModuleNotFoundError as error:
+        extra = "" if command == "read" else "; install signreader's `train` extra"
+        logging.error("%s needs the package %s%s", command, error.name, extra)
+    except SignReaderError as error:
+        logging.error("%s", error)
+    except BrokenPipeError:  # whoever reads the output has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        logging.error("%s: %s", error.filename or "cannot write the output", cause_of(error))
+    except KeyboardInterrupt:
+        logging.error("interrupted")
+        return INTERRUPTED
+    return FAILED

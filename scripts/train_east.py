@@ -1,0 +1,23 @@
+"""`signreader train-east`."""
+
+import argparse
+import sys
+
+from signreader.detector.east import SHIPPED
+from signreader.scripts.main import main
+from signreader.scripts.training_options import add_training_arguments, data_of, init_of, settings_of
+from signreader.training.east_task import BATCH_SIZE, EastTask
+from signreader.training.loop import Run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_training_arguments(parser, SHIPPED, BATCH_SIZE)
+
+
+def run(options: argparse.Namespace) -> int:
+    Run(EastTask(*data_of(options), init_of(options), options.batch_size), settings_of(options)).train()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(["train-east", *sys.argv[1:]]))
