@@ -1,8 +1,6 @@
 """CTC decoding."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from heapq import nlargest
 from typing import TypeAlias
 
 import numpy as np
@@ -12,8 +10,10 @@ from .classes import BLANK
 
 Label: TypeAlias = tuple[int, ...]  # class indices, with no blanks
 
-MIN_STEP_PROBABILITY = 0.002
-MIN_PREFIX_SHARE = 1e-4  # of the likeliest prefix's probability
+# These bound the search's time. Wider limits read no more validation words.
+MAX_LETTERS_PER_STEP = 4
+MIN_STEP_PROBABILITY = 0.004
+MIN_PREFIX_SHARE = 5e-4  # of the likeliest prefix's probability
 
 
 def steps_needed(label: NDArray[np.integer]) -> int:
@@ -26,25 +26,28 @@ def beam_search(probabilities: NDArray[np.floating], prior: Callable[[Label], fl
 
     `prior` scales a prefix's probability when the beam is cut to `width`, and nowhere else.
     """
-    steps, classes = np.nonzero(probabilities[:, 1:] > MIN_STEP_PROBABILITY)
-    options: list[list[tuple[int, float]]] = [[] for _ in probabilities]
-    for step, letter, chance in zip(
-        steps, (classes + 1).tolist(), probabilities[steps, classes + 1].tolist(), strict=True
-    ):
-        options[step].append((letter, chance))
-    beam: dict[Label, list[float]] = {(): [1.0, 0.0]}  # probability of ending in a blank, and in a letter
-    for blank, letters in zip(probabilities[:, BLANK].tolist(), options, strict=True):
-        grown = defaultdict(lambda: [0.0, 0.0], {prefix: [sum(ends) * blank, 0.0] for prefix, ends in beam.items()})
-        least = MIN_PREFIX_SHARE * max(map(sum, beam.values()))
-        for prefix, (after_blank, after_letter) in beam.items():
-            for letter, chance in letters:
-                reach = after_blank + after_letter
+    likeliest = 1 + np.argsort(-probabilities[:, 1:], axis=1)[:, :MAX_LETTERS_PER_STEP]
+    chances = np.take_along_axis(probabilities, likeliest, axis=1)
+    beam: dict[Label, float] = {(): 1.0}
+    ends_in_letter: dict[Label, float] = {}  # the part of a prefix's probability that no blank has closed yet
+    for blank, *options in zip(probabilities[:, BLANK].tolist(), likeliest.tolist(), chances.tolist(), strict=True):
+        grown: dict[Label, float] = {}
+        least = MIN_PREFIX_SHARE * max(beam.values())
+        for letter, chance in zip(*options, strict=True):
+            if chance < MIN_STEP_PROBABILITY:
+                break
+            for prefix, reach in beam.items():
                 if prefix and prefix[-1] == letter:
-                    grown[prefix][1] += after_letter * chance
-                    reach = after_blank
+                    held = ends_in_letter.get(prefix, 0.0)
+                    grown[prefix] = grown.get(prefix, 0.0) + held * chance
+                    reach -= held
                 if reach * chance > least:
-                    grown[*prefix, letter][1] += reach * chance
-        beam = dict(
-            grown if len(grown) <= width else nlargest(width, grown.items(), lambda item: sum(item[1]) * prior(item[0]))
-        )
-    return {prefix: sum(ends) for prefix, ends in beam.items()}
+                    longer = (*prefix, letter)
+                    grown[longer] = grown.get(longer, 0.0) + reach * chance
+        beam, ends_in_letter = {prefix: reach * blank for prefix, reach in beam.items()}, grown
+        for prefix, reach in grown.items():
+            beam[prefix] = beam.get(prefix, 0.0) + reach
+        if len(beam) > width:
+            contenders = sorted(beam.items(), key=lambda item: -item[1])[: 3 * width]
+            beam = dict(sorted(contenders, key=lambda item: -item[1] * prior(item[0]))[:width])
+    return beam

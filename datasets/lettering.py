@@ -40,7 +40,7 @@ class Typesetter:
 def set_lines(lines: Sequence[Sequence[str]], font: Font, rng: random.Random) -> Lettering:
     """Set the lines with random letter, word and line spacing."""
     tracking = SIZE_PX * (rng.uniform(0.1, 0.55) if rng.random() < 0.1 else rng.uniform(-0.04, 0.08))
-    word_gap = SIZE_PX * rng.uniform(0.22, 0.5) + max(tracking, 0)
+    word_gap = SIZE_PX * rng.uniform(0.2, 0.42) + max(tracking, 0)
     leading = SIZE_PX * rng.uniform(0.92, 1.45)
     inks: list[Image] = []
     places, word_starts = [], []

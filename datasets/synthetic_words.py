@@ -13,14 +13,14 @@ from .painting import Backgrounds, finish, paint
 from .samples import Crop
 
 NO_TEXT_SHARE = 0.025
-TWO_WORD_SHARE = 0.05  # teaches the word gap, for words that the detector joins
+TWO_WORD_SHARE = 0.12  # teaches the word gap, for words that the detector joins
 MAX_LETTERS = 22
 
 
 def render_word(typesetter: Typesetter, backgrounds: Backgrounds, rng: random.Random) -> Crop:
     if rng.random() < NO_TEXT_SHARE:
         return Crop(finish(backgrounds.patch(round(HEIGHT * rng.uniform(0.8, 5)), HEIGHT, rng)), "")
-    before, after = rng.random() < 0.2, rng.random() < 0.2
+    before, after = rng.random() < 0.3, rng.random() < 0.3
     count = 2 if rng.random() < TWO_WORD_SHARE else 1
     lettering = typesetter.compose([before + count + after], rng)
     text = " ".join(lettering.words[before : before + count])
@@ -29,10 +29,10 @@ def render_word(typesetter: Typesetter, backgrounds: Backgrounds, rng: random.Ra
 
     ink = bounding_box(np.concatenate(lettering.boxes[before : before + count]))
     size = max(height_of(ink), 20)
-    left, right = (size * (MARGIN_ALONG + rng.uniform(-0.08, 0.25)) for _ in range(2))
+    left, right = (size * (MARGIN_ALONG + rng.triangular(-0.15, 0.75, 0.05)) for _ in range(2))
     top, bottom = (size * (MARGIN_ACROSS + rng.uniform(-0.04, 0.22)) for _ in range(2))
     frame = ink + box(-left, -top, right, bottom)
-    lean = size * (rng.uniform(-0.25, 0.25) if rng.random() < 0.3 else 0)
+    lean = size * (rng.uniform(-0.4, 0.4) if rng.random() < 0.35 else 0)
     frame[:, 0] += np.array([lean, lean, -lean, -lean]) / 2
     squeeze = rng.uniform(0.45, 0.8) if rng.random() < 0.25 else rng.uniform(0.8, 1.25)
     width = max(round(HEIGHT * squeeze * length_of(frame) / height_of(frame)), 12)

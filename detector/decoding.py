@@ -11,11 +11,12 @@ from .contract import STRIDE
 
 Floats = NDArray[np.floating]
 
+# Tuned on the validation photos of ICDAR 2015 and Total-Text.
 MIN_CELLS = 2
-# How sharply trust in a cell's view of a word's end falls with its distance from that end.
-END_TRUST_POWER = 4
-# Pulls an edge's slope to zero, as a share of the squared height: cores are too thin to fix it alone.
-SLOPE_PRIOR = 0.004
+END_TRUST_POWER = 4  # how sharply trust in a cell's view of an edge falls with its distance from it
+SLOPE_PRIOR = 0.2  # in squared heights: an edge seen over a shorter run keeps its likely slope
+PLUMB_RADIANS = 0.35  # up to this slant a word's ends are likely plumb; from twice it, square
+MAX_SLOPE = 0.7
 
 
 @dataclass(frozen=True)
@@ -47,18 +48,24 @@ def decode(score_map: Floats, geometry: Floats, threshold: float) -> list[Detect
     down: Floats = STRIDE * (columns * sin[word] + rows * cos[word])
     side = np.maximum(mean(np.minimum(top + bottom, left + right), scores), 1)
 
-    def edge(position: Floats, reach: Floats, sign: int, run: Floats) -> tuple[Floats, Floats]:
+    def edge(
+        position: Floats, reach: Floats, sign: int, run: Floats, likely_slope: Floats | float
+    ) -> tuple[Floats, Floats]:
         """Offset and slope of the line `position + sign * reach = offset + slope * run`."""
-        weights = scores / (1 + np.maximum(reach, 0) / side[word]) ** END_TRUST_POWER
+        outermost = np.full(count - 1, -np.inf)
+        np.maximum.at(outermost, word, sign * position)
+        weights = scores / (1 + (outermost[word] - sign * position) / side[word]) ** END_TRUST_POWER
         points = position + sign * reach
         middle, level = mean(run, weights), mean(points, weights)
-        spread = run - middle[word]
-        slope = mean(spread * points, weights) / (mean(spread**2, weights) + SLOPE_PRIOR * side**2)
-        slope = slope.clip(-0.7, 0.7)
+        spread, prior = run - middle[word], SLOPE_PRIOR * side**2
+        slope = (mean(spread * points, weights) + prior * likely_slope) / (mean(spread**2, weights) + prior)
+        slope = slope.clip(-MAX_SLOPE, MAX_SLOPE)
         return level - slope * middle, slope
 
-    upper, lower = edge(down, top, -1, along), edge(down, bottom, 1, along)
-    first, last = edge(along, left, -1, down), edge(along, right, 1, down)
+    # A line that slants a little is mostly a level one seen from the side, whose letters stay plumb.
+    plumb = -np.tan(angle) * np.clip(2 - np.abs(angle) / PLUMB_RADIANS, 0, 1)
+    upper, lower = edge(down, top, -1, along, 0), edge(down, bottom, 1, along, 0)
+    first, last = edge(along, left, -1, down, plumb), edge(along, right, 1, down, plumb)
     corners = []
     for (level, rise), (place, lean) in ((upper, first), (upper, last), (lower, last), (lower, first)):
         u = (place + lean * level) / (1 - lean * rise)

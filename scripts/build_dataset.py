@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="of the pictures (default: %(default)s)",
     )
+    add("--recuts", type=int, default=0, metavar="N", help="cut each training word N more times, as a detector might")
     add("--exclude", nargs="+", default=[], metavar="NAME", help="picture files to leave out")
     add("--seed", type=int, default=0, help="of the split")
 
@@ -35,6 +36,7 @@ def run(options: argparse.Namespace) -> int:
         options.labels or options.source,
         scenes=options.scenes,
         validation_share=options.validation_share,
+        recuts=options.recuts,
         seed=options.seed,
         exclude=options.exclude,
     )

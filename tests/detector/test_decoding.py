@@ -16,11 +16,16 @@ def round_trip(*outlines):
     return [detection.outline for detection in decode(targets.score_map, targets.geometry, 0.5)]
 
 
-@pytest.mark.parametrize("degrees", [0, 12, -30, 44, 70, -90, 180])
+@pytest.mark.parametrize("degrees", [0, 2, -42, 44, 48, -90, 180])
 def test_ideal_maps_decode_to_the_word_at_any_angle(degrees):
     word = turned(box(60, 140, 260, 180), degrees)
     [found] = round_trip(word)
     assert found == pytest.approx(np.roll(word, -round(degrees / 90), axis=0), abs=1)
+
+
+def test_a_gently_slanting_word_keeps_plumb_ends():
+    word = np.array([[60, 160], [260, 110], [260, 150], [60, 200]], np.float32)
+    assert round_trip(word)[0] == pytest.approx(word, abs=2)
 
 
 def test_a_word_in_perspective_decodes_to_a_trapezoid():

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Collects the fonts that the shipped weights were trained on. Needs apt-get and npm.
+# Usage: fonts.sh FOLDER
+set -euo pipefail
+recipe=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "$1" && cd "$1"
+
+xargs -a "$recipe/debian-fonts.txt" apt-get download -qq
+for package in *.deb; do dpkg-deb -x "$package" "${package%%_*}" && rm "$package"; done
+
+sed 's|^|@expo-google-fonts/|' "$recipe/google-fonts.txt" | xargs npm pack --silent
+for package in *.tgz; do
+    mkdir "${package%.tgz}" && tar xzf "$package" -C "${package%.tgz}" --wildcards '*.ttf' && rm "$package"
+done
+
+# These draw symbols, keys or initials where letters should be.
+find . \( -name 'D050000L*' -o -name 'StandardSymbols*' -o -name '*Math*' -o -name 'LinBiolinum_K*' \
+    -o -name 'LinLibertine_I.*' \) -delete
