@@ -26,7 +26,7 @@ COARSE_MIN_TEXT_PX = 20  # smaller words are left to the level before
 
 @dataclass(frozen=True)
 class DetectorSettings:
-    threshold: float = 0.5  # on the score map
+    threshold: float = 0.75  # on the score map
     input_size: int = 960  # the picture is scaled to about this many pixels squared, keeping its shape
 
     def __post_init__(self) -> None:
