@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -72,8 +73,7 @@ class _OpenCv:
 
 class _OpenVino:
     def __init__(self, path: Path) -> None:
-        openvino = _import_openvino()
-        core = openvino.Core()
+        core = _shared_core(_import_openvino())
         model = core.read_model(path)
         if model.input().partial_shape.is_static:
             model.reshape([-1, model.input().shape[1], -1, -1])
@@ -82,6 +82,12 @@ class _OpenVino:
 
     def __call__(self, batch: NDArray[np.float32]) -> list[NDArray[np.float32]]:
         return list(self._request.infer(batch, share_inputs=True).values())
+
+
+@cache
+def _shared_core(openvino: Any) -> Any:
+    """Kept for good: unloading the CPU plug-in frees its signal stack, and the next signal would crash."""
+    return openvino.Core()
 
 
 def _import_openvino() -> Any:

@@ -30,6 +30,10 @@ class Classes:
     def __len__(self) -> int:
         return len(self._bytes)
 
+    def own_class(self, character: str) -> int:
+        """A character's class, even where `encode` would give its twin's."""
+        return int(self._class_of_byte[self.codec.table[character]])
+
     def merge_twins(self, text: str) -> str:
         return text.translate(self._merge_twins)
 

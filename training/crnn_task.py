@@ -64,10 +64,14 @@ class CrnnTask:
     def _start_from(self, folder: ModelFolder) -> None:
         """Take over a model's weights, and its output rows for the characters that both alphabets have."""
         theirs, weights = load_classes(folder), load_weights(folder)
-        shared = "".join(c for c in self._classes.codec.alphabet if c in theirs.codec.table)
+        rows, their_rows = [BLANK], [BLANK]
+        for character in self._classes.codec.table.keys() & theirs.codec.table.keys():
+            # A Greek letter that loses its Latin twin must take over what was learnt under that twin.
+            learnt_as = character if character in self._classes.twins else theirs.merge_twins(character)
+            rows.append(self._classes.own_class(character))
+            their_rows.append(theirs.own_class(learnt_as))
         for name, ours in self.network.head.state_dict(prefix="head.").items():
-            ours[BLANK] = weights[name][BLANK]
-            ours[self._classes.encode(shared)] = weights[name][theirs.encode(shared)]
+            ours[rows] = weights[name][their_rows]
             weights[name] = ours
         self.network.load_state_dict(weights)
 

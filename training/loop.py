@@ -154,7 +154,7 @@ class Run:
         try:
             state = torch.load(self._checkpoint, self._device, weights_only=True)
             self._network.load_state_dict(state["network"])
-        except RuntimeError as error:
+        except Exception as error:  # a damaged pickle can raise anything
             raise TrainingError(f"{self._checkpoint}: damaged, or made with another alphabet or network") from error
         self._average.load_state_dict(state["average"])
         for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
