@@ -11,6 +11,7 @@ from ..detector.decoding import Detection
 from ..recognizer.crnn import CrnnRecognizer, Reading
 from ..recognizer.strips import MARGIN_ALONG, cut_strip
 from .confidence import word_confidence
+from .fragments import joined_fragments
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
 MIN_CONFIDENCE = 0.2
@@ -59,6 +60,7 @@ def read_words(
     image: Image, detections: Sequence[Detection], recognizer: CrnnRecognizer, min_confidence: float
 ) -> list[FoundWord]:
     grey = to_grey(image)
+    detections = [*detections, *joined_fragments(detections)]
 
     def look(views: Sequence[_View]) -> list[list[FoundWord]]:
         readings = recognizer.read([view.strip(grey) for view in views])
