@@ -9,10 +9,6 @@ class InputError(SignReaderError):
     """A photo, video or stream cannot be read."""
 
 
-class OutputError(SignReaderError):
-    """A result cannot be written."""
-
-
 class OptionError(SignReaderError, ValueError):
     """A setting is out of range, or two settings contradict each other."""
 

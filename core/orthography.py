@@ -3,10 +3,9 @@
 import unicodedata
 from functools import cache
 
-GREEK, LATIN = "GREEK", "LATIN"
+GREEK = "GREEK"
 # Letters that no type face tells apart.
 LATIN_TWIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧΪΫοό", "ABEZHIKMNOPTYXÏŸoó", strict=True))
-GREEK_TWIN = {latin: greek for greek, latin in LATIN_TWIN.items()}
 _DROP_TONOS = str.maketrans("άέήίόύώΐΰΆΈΉΊΌΎΏ", "αεηιουωϊϋΑΕΗΙΟΥΩ")
 
 

@@ -16,7 +16,8 @@ from .samples import Crop, LabelledWord, Sample, Scene
 DONT_CARE = "###"
 _PAIR = r"\s*-?\d+\s*,\s*-?\d+\s*,"
 _QUADRILATERAL_LINE = re.compile(rf"((?:{_PAIR}){{4}})(.+)")
-_POLYGON_LINE = re.compile(rf"((?:{_PAIR})+)(.+)")
+# The points end where a number such as 1,000,000 begins, if that leaves a whole ribbon; else at the last pair.
+_POLYGON_LINE = re.compile(rf"((?:{_PAIR * 2}){{2,}}(?=\d{{1,3}},\d{{3}},\d{{3}}$)|(?:{_PAIR})+)(.+)")
 
 
 def _read_scene(picture: Path, labels: Path, line_format: re.Pattern[str]) -> Scene:

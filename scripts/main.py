@@ -26,9 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="signreader", description="Finds and reads shop signs.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     parsers = {name: subparsers.add_parser(name, help=text, description=text) for name, (_, text) in COMMANDS.items()}
-    command = (
-        parser.parse_args(arguments[:1]).command if not arguments or arguments[0] not in COMMANDS else arguments[0]
-    )
+    command = parser.parse_args(arguments[:1]).command
     if isinstance(sys.stdout, io.TextIOWrapper):  # a legacy code page has no room for five languages
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.basicConfig(format="signreader: %(message)s")

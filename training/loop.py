@@ -80,7 +80,7 @@ class Run:
         settings, progress = self._settings, self.progress
         budget = 60 * settings.minutes
         torch.manual_seed(settings.seed + progress.step)
-        batches = iter(DataLoader(_Batches(self._task), batch_size=None, num_workers=settings.workers))
+        batches = iter(DataLoader(_Batches(self._task), batch_size=None, num_workers=max(settings.workers, 0)))
         start = time.monotonic() - progress.seconds
         saved_at = validated_at = progress.seconds
         losses = []

@@ -55,6 +55,12 @@ def test_total_text_labels_fit_the_stored_pixels_and_their_case_is_not_trusted(t
     assert (crop.text, crop.case_known) == ("ARCH", False)
 
 
+@pytest.mark.parametrize("text", ["7", "2,50", "1,250,000", "Fish, chips"])
+def test_commas_in_a_polygons_text_are_not_points(photos, text):
+    (photos / "label").write_text(f"{QUAD},{text}")
+    assert FORMATS["totaltext"].read(photos / "0.jpg", photos / "label").words[0].text == text
+
+
 def test_a_bad_label_is_named_by_file_and_line_and_leaves_no_lmdb(photos, tmp_path):
     (photos / "gt_3.txt").write_text(f"{QUAD},fine\n1,2,3,broken\n")
     with pytest.raises(DatasetError, match=r"gt_3\.txt, line 2"):
