@@ -7,11 +7,11 @@ from ..recognizer.spelling import Spelling
 
 # A logistic regression, fitted to the shipped models' words on the validation photos of
 # ICDAR 2015 and Total-Text.
-BIAS = -8.45
-PER_READING_LOGIT = 0.53
-PER_VOCABULARY_LOG_ODDS = 0.67
-PER_LOG_LETTER = 2.64
-PER_DETECTION_LOGIT = 0.79
+BIAS = -7.99
+PER_READING_LOGIT = 0.52
+PER_VOCABULARY_LOG_ODDS = 0.64
+PER_LOG_LETTER = 2.57
+PER_DETECTION_LOGIT = 0.70
 MAX_LETTERS = 8  # a longer word is no more convincing
 
 
