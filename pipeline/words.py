@@ -15,9 +15,10 @@ from .fragments import joined_fragments
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
 MIN_CONFIDENCE = 0.2
+SECOND_LOOK_SCORE = 0.84  # fainter detections are rarely words, and would take much of the time
 REFRAME_BELOW = 0.6  # a word of lower confidence is cut again, tighter and looser
 REFRAMINGS = ((-0.1, -0.07), (0.3, 0.08))  # margins along and across, in letter heights
-TURN_OVER_BELOW = 0.3
+TURN_OVER_BELOW = 0.15
 UPSIDE_DOWN_LOG_ODDS = -2.0
 TALL_RATIO = 1.2  # an outline this much taller than wide may hold a word on its side
 
@@ -74,6 +75,8 @@ def read_words(
 
 
 def _other_views(detection: Detection, words: Sequence[FoundWord]) -> Iterator[_View]:
+    if detection.score < SECOND_LOOK_SCORE:
+        return
     confidences = [word.confidence for word in words] or [0]
     if min(confidences) < REFRAME_BELOW:
         yield from (_View(detection, margins=margins) for margins in REFRAMINGS)
