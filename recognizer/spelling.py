@@ -38,7 +38,6 @@ class _Script:
 
     def __init__(self, name: str | None, classes: Classes) -> None:
         own_twin = {latin: greek for greek, latin in classes.twins.items()} if name == GREEK else {}
-        self.name = name
         self.characters = [
             "",
             *(own_twin.get(character, character) for character in classes.decode(range(1, len(classes)))),
