@@ -16,6 +16,11 @@ MIN_STEP_PROBABILITY = 0.004
 MIN_PREFIX_SHARE = 4e-3  # of the best prefix's probability, each scaled by its prior
 
 
+def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
 def steps_needed(label: NDArray[np.integer]) -> int:
     """The fewest time steps that can spell a label: a blank must part each doubled letter."""
     return len(label) + int((label[1:] == label[:-1]).sum())

@@ -29,6 +29,6 @@ class TrainingError(SignReaderError):
     """A training run cannot start or go on."""
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """A library error's reason on one line, without the errno and path that OS errors repeat."""
     return " ".join(str(getattr(error, "strerror", None) or error).split())

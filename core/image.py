@@ -1,6 +1,7 @@
 """The one image loader, and resizing."""
 
 import io
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 from .errors import InputError, cause_of
 
 Image: TypeAlias = NDArray[Any]  # uint8: (height, width, 3) RGB, or (height, width) grey
+Size: TypeAlias = tuple[int, int]  # width and height
 ImageSource: TypeAlias = str | os.PathLike[str] | bytes | NDArray[Any] | PIL.Image.Image
 
 _PAGED_FORMATS = {"TIFF", "GIF", "WEBP", "PNG"}  # a JPEG's or HEIC's further pictures are previews and depth maps
@@ -36,13 +38,31 @@ def load_image(source: ImageSource, *, upright: bool = True) -> Image:
         return _pixels(picture, upright)
 
 
-def load_pages(path: Path) -> Iterator[tuple[int | None, Image]]:
+def load_reduced(source: ImageSource, least_pixels: float) -> tuple[Image, Size]:
+    """As `load_image`, with the full size. A large JPEG is decoded at a half, a quarter or an eighth of it."""
+    with _opened(source) as picture:
+        return _reduced(picture, math.inf if picture is source else least_pixels)
+
+
+def load_pages(path: Path, least_pixels: float = math.inf) -> Iterator[tuple[int | None, Image, Size]]:
     """Every page or animation frame of a file, with its index. A file of one picture has no index."""
     with _opened(path) as picture:
         if picture.format in _PAGED_FORMATS and getattr(picture, "is_animated", False):
-            yield from enumerate(_pixels(page, upright=True) for page in PIL.ImageSequence.Iterator(picture))
+            pages = PIL.ImageSequence.Iterator(picture)
+            yield from ((index, *_reduced(page, least_pixels)) for index, page in enumerate(pages))
         else:
-            yield None, _pixels(picture, upright=True)
+            yield None, *_reduced(picture, least_pixels)
+
+
+def _reduced(picture: PIL.Image.Image, least_pixels: float) -> tuple[Image, Size]:
+    width, height = picture.size
+    scale = math.sqrt(least_pixels / max(width * height, 1))
+    is_reduced = scale <= 0.5 and picture.draft(None, (math.ceil(width * scale), math.ceil(height * scale)))
+    image = _pixels(picture, upright=True)
+    if not is_reduced:
+        return image, (image.shape[1], len(image))
+    is_on_its_side = picture.getexif().get(PIL.ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return image, (height, width) if is_on_its_side else (width, height)
 
 
 def has_picture_suffix(path: Path) -> bool:
@@ -103,9 +123,14 @@ def resize(image: Image, width: int, height: int) -> Image:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
-def rescale(image: Image, scale: float) -> Image:
-    height, width = image.shape[:2]
-    return resize(image, max(round(width * scale), 1), max(round(height * scale), 1))
+def rescale(image: Image, scale: float, *, quickly: bool = False) -> Image:
+    """`quickly` halves while that is not too much, and then interpolates, which aliases a little."""
+    width, height = (max(round(side * scale), 1) for side in image.shape[1::-1])
+    while quickly and 2 * width <= image.shape[1] and 2 * height <= len(image):
+        image = cv2.resize(image, (image.shape[1] // 2, len(image) // 2))
+    if image.shape[:2] == (height, width):
+        return image
+    return cv2.resize(image, (width, height)) if quickly else resize(image, width, height)
 
 
 def to_grey(image: Image) -> Image:

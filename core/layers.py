@@ -1,6 +1,7 @@
-"""The building block that the PyTorch networks share. Reading never imports this."""
+"""The building blocks that the PyTorch networks share. Reading never imports this."""
 
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 
 
 def conv_block(
@@ -9,3 +10,7 @@ def conv_block(
     """Convolution, batch normalisation and, unless turned off, ReLU."""
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, groups=groups, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), *([nn.ReLU(inplace=True)] if relu else []))
+
+
+def double(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)

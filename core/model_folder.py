@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .errors import ModelError, cause_of
+from .classes import Classes
+from .codec import CharsetCodec
+from .errors import AlphabetError, ModelError, cause_of
 from .files import replace_file
 
 FORMAT_VERSION = 1
@@ -20,12 +22,17 @@ class ModelFolder:
         return self.path / "model.onnx"
 
     @property
+    def character_graph(self) -> Path:
+        """Spotters only."""
+        return self.path / "characters.onnx"
+
+    @property
     def weights(self) -> Path:
         return self.path / "weights.safetensors"
 
     @property
     def vocabulary(self) -> Path:
-        """Recognizers only."""
+        """Recognizers and spotters only."""
         return self.path / "vocabulary.tsv.gz"
 
     @property
@@ -47,3 +54,9 @@ class ModelFolder:
         if found != kind:
             raise ModelError(f"{self.path}: holds a {found}, where a {kind} is needed")
         return description
+
+    def classes(self, kind: str) -> Classes:
+        try:
+            return Classes(CharsetCodec(self.read_description(kind)["codec"]))
+        except (KeyError, TypeError, ValueError, AlphabetError) as error:
+            raise ModelError(f"{self.path}: model.json holds no valid codec") from error

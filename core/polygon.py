@@ -6,6 +6,7 @@ back along its bottom. So it starts at the text's own top left and runs clockwis
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Protocol, TypeAlias, TypeVar
 
 import cv2
@@ -156,16 +157,36 @@ def area_of(outline: Polygon) -> float:
     return float(cv2.contourArea(outline))
 
 
+def _bounds(outlines: Sequence[Polygon]) -> NDArray[np.int32]:
+    """(n, 4): left, top, right and bottom."""
+    bounds = np.array([cv2.boundingRect(outline) for outline in outlines], np.int32).reshape(-1, 4)
+    bounds[:, 2:] += bounds[:, :2]
+    return bounds
+
+
+def _bounds_shared(own: NDArray[np.int32], others: NDArray[np.int32]) -> NDArray[np.floating]:
+    spans = (np.minimum(others[:, 2:], own[2:]) - np.maximum(others[:, :2], own[:2])).clip(0)
+    return np.asarray(spans.prod(axis=1, dtype=np.float64))
+
+
+def overlaps_of(firsts: Sequence[Polygon], seconds: Sequence[Polygon]) -> NDArray[np.float64]:
+    """The area that each of the first outlines (rows) shares with each of the second."""
+    shared, bounds = np.zeros((len(firsts), len(seconds))), _bounds(seconds)
+    for row, own in enumerate(_bounds(firsts)):
+        for column in np.flatnonzero(_bounds_shared(own, bounds)).tolist():
+            shared[row, column] = shared_area(firsts[row], seconds[column])
+    return shared
+
+
 def doubles_of(outlines: Sequence[Polygon]) -> list[list[int]]:
     """For each outline, the indices of those that lie on top of it."""
     doubles: list[list[int]] = [[] for _ in outlines]
-    lows, highs = (np.array([corner(outline, axis=0) for outline in outlines]) for corner in (np.min, np.max))
-    areas, pieces = list(map(area_of, outlines)), list(map(_pieces, outlines))
+    bounds, areas = _bounds(outlines), np.array(list(map(area_of, outlines)))
+    pieces = cache(lambda index: _pieces(outlines[index]))
     for index in range(1, len(outlines)):
-        spans = (np.minimum(highs[:index], highs[index]) - np.maximum(lows[:index], lows[index])).clip(0)
-        for other in np.flatnonzero(spans[:, 0] * spans[:, 1]).tolist():
-            most = MAX_SHARED * min(areas[index], areas[other])
-            if spans[other, 0] * spans[other, 1] > most and _shared(pieces[index], pieces[other]) > most:
+        most = MAX_SHARED * np.minimum(areas[:index], areas[index])
+        for other in np.flatnonzero(_bounds_shared(bounds[index], bounds[:index]) > most).tolist():
+            if _shared(pieces(index), pieces(other)) > most[other]:
                 doubles[index].append(other)
                 doubles[other].append(index)
     return doubles

@@ -1,20 +1,27 @@
 """What a reader returns. Coordinates are pixels of the upright original."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 Points: TypeAlias = tuple[tuple[int, int], ...]  # from the text's own top left, clockwise
 
 
+class _Record:
+    def to_record(self) -> dict[str, Any]:
+        """As JSON would hold it, without the fields that do not apply."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
 @dataclass(frozen=True)
-class Word:
+class Word(_Record):
     text: str
     confidence: float
     polygon: Points
+    track: int | None = None  # the same for one word in all frames of a video
 
 
 @dataclass(frozen=True)
-class Sign:
+class Sign(_Record):
     """Words that belong together. It is as sure as they are on average."""
 
     text: str
@@ -24,7 +31,7 @@ class Sign:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(_Record):
     """One photo, page or video frame."""
 
     source: str
@@ -34,17 +41,30 @@ class Result:
     signs: tuple[Sign, ...]  # tallest lettering first
     frame: int | None = None  # from 0, in a video or a file of several pages
     time: float | None = None  # seconds from the video's first frame
+    dropped: int | None = None  # how many of a live source's frames have been passed over, to keep up
 
     def to_record(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        parts = {"words": [word.to_record() for word in self.words], "signs": [sign.to_record() for sign in self.signs]}
+        return super().to_record() | parts
 
 
 @dataclass(frozen=True)
-class Failure:
+class SignTrack(_Record):
+    """One sign, over all the frames that show it."""
+
+    source: str
+    text: str
+    confidence: float
+    first_time: float
+    last_time: float
+    best_frame: int  # where it was read most surely
+    polygon: Points  # in that frame
+    tracks: tuple[int, ...]  # of its words
+
+
+@dataclass(frozen=True)
+class Failure(_Record):
     """An input that could not be read, or not to its end."""
 
     source: str
     error: str
-
-    def to_record(self) -> dict[str, Any]:
-        return asdict(self)

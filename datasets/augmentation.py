@@ -34,6 +34,11 @@ def scene_effects(rng: random.Random) -> Effects:
     return Effects(light | {"motion-blur": 0.08, "low-light": 0.04, "compression": 0.05}, rng)
 
 
+def window_effects(rng: random.Random) -> Effects:
+    light = {"hsv": 0.15, "negative": 0.25, "contrast": 0.2}
+    return Effects(light | {"motion-blur": 0.08, "defocus": 0.06, "noise": 0.08, "compression": 0.15}, rng)
+
+
 class CropAugmenter:
     """Makes a word crop look as the detector and a street camera would have delivered it."""
 

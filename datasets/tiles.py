@@ -1,17 +1,17 @@
-"""Square training tiles for the detector, cut from scenes at random scales and turns."""
+"""Square training tiles for the networks that find words, cut from scenes at random scales and turns."""
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from ..core.image import Image
+from ..core.maps import MEAN_RGB, STRIDE
 from ..core.polygon import Polygon, box, side_of
-from ..detector.contract import MEAN_RGB, STRIDE
-from ..detector.targets import Targets, make_targets
-from .samples import Scene
+from ..core.targets import Targets
+from .samples import LabelledWord, Scene
 
 TILE_PX = 256
 VIEWS_PER_SCENE = 6  # decoding a photo costs more than cutting from it
@@ -22,16 +22,20 @@ TEXT_RANGE_PX = (12, 100)  # word heights that the views aim for
 JUDGED_RANGE_PX = (7, 170)
 
 Tile = tuple[Image, Targets]
+# From the words, the regions that are not judged, and a tile's height and width.
+TargetMaker = Callable[[Sequence[LabelledWord], Sequence[Polygon], int, int], Targets]
 
 
-def tiles(next_scene: Callable[[], Scene], augment: Callable[[Image], Image], rng: random.Random) -> Iterator[Tile]:
+def tiles(
+    next_scene: Callable[[], Scene], make_targets: TargetMaker, augment: Callable[[Image], Image], rng: random.Random
+) -> Iterator[Tile]:
     """An endless, shuffled stream of tiles."""
     ready: list[Tile] = []
     half: Tile | None = None
     while True:
         scene = next_scene()
         for _ in range(VIEWS_PER_SCENE):
-            image, targets = _view(scene, rng)
+            image, targets = _view(scene, make_targets, rng)
             view = augment(image), targets
             if len(image) == TILE_PX:
                 ready.append(view)
@@ -49,7 +53,7 @@ def _stack(upper: Tile, lower: Tile) -> Tile:
     return np.concatenate([upper[0], lower[0]]), Targets(*maps)
 
 
-def _view(scene: Scene, rng: random.Random) -> Tile:
+def _view(scene: Scene, make_targets: TargetMaker, rng: random.Random) -> Tile:
     legible = [word.outline for word in scene.words if word.text]
     scale, height = math.exp(rng.uniform(-0.4, 0.4)), TILE_PX
     if legible and rng.random() > RANDOM_PLACE_SHARE:
@@ -74,21 +78,25 @@ def _view(scene: Scene, rng: random.Random) -> Tile:
     warp[0] *= math.exp(rng.uniform(-0.2, 0.2))
     warp[:, 2] = np.array([TILE_PX, height]) / 2 - warp[:, :2] @ centre
 
-    words: list[Polygon] = []
+    words: list[LabelledWord] = []
     ignored: list[Polygon] = []
     for word in scene.words:
         outline = cv2.transform(word.outline[None], warp)[0]
         if (outline.max(axis=0) > -STRIDE).all() and (outline.min(axis=0) < (TILE_PX, height)).all():
-            judged = word.text and JUDGED_RANGE_PX[0] < side_of(outline) < JUDGED_RANGE_PX[1]
-            (words if judged else ignored).append(outline)
+            if word.text and JUDGED_RANGE_PX[0] < side_of(outline) < JUDGED_RANGE_PX[1]:
+                words.append(LabelledWord(outline, word.text))
+            else:
+                ignored.append(outline)
     targets = make_targets(words, ignored, height, TILE_PX)
     footprint = cv2.transform(box(0, 0, *size)[None], warp) / STRIDE
     inside = cv2.fillPoly(np.zeros_like(targets.cares), list(footprint.round().astype(np.int32)), (1,))
     targets = targets._replace(score_map=targets.score_map * inside, weights=targets.weights * inside)
 
-    source = scene.image
-    while scale < 0.45:  # a plain warp would alias
-        source, scale = cv2.pyrDown(source), 2 * scale
-        warp[:, :2] *= 2
-    image = cv2.warpAffine(source, warp, (TILE_PX, height), borderValue=MEAN_RGB.tolist())
-    return image, targets
+    return warped(scene.image, warp, TILE_PX, height), targets
+
+
+def warped(image: Image, affine: cv2.typing.MatLike, width: int, height: int) -> Image:
+    """As `cv2.warpAffine`, which would alias where it shrinks much."""
+    while np.linalg.norm(affine[:, :2], 2) < 0.45:
+        image, affine = cv2.pyrDown(image), affine * np.array([2, 2, 1])
+    return cv2.warpAffine(image, affine, (width, height), borderValue=MEAN_RGB.tolist())

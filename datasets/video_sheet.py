@@ -75,7 +75,7 @@ def write_video_sheet(source: Path, out: Path, reader: SignReader, every: int | 
 def _sampled(video: Path, every: int | None, report: Counter[str]) -> Iterator[tuple[Image, float]]:
     last_slot = -1
     try:
-        for index, (image, time) in enumerate(decode_video(video)):
+        for index, image, time in decode_video(video):
             slot = index // every if every else math.floor(time * FRAMES_PER_SECOND + 1e-6)
             if slot > last_slot:
                 report["frames read"] += 1

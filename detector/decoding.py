@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.maps import STRIDE
 from ..core.polygon import Polygon
-from .contract import STRIDE
 from .curves import END_TRUST_POWER, Floats, bent_outline
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.

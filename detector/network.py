@@ -1,75 +1,27 @@
-"""EAST (Zhou et al. 2017) on the first stages of MobileNetV4-small (Qin et al. 2024)."""
+"""EAST (Zhou et al. 2017).
+
+Its outputs are a score map (one probability) and a geometry map: distances in pixels to the top, right, bottom and
+left edge, then the angle in radians, positive rising to the right.
+"""
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from ..core.layers import conv_block
+from ..core.towers import SHAPE_CHANNELS, ShapeTower
 
 TYPICAL_DISTANCE_PX = 16.0  # what a distance output of zero stands for
 MAX_LOG_DISTANCE = 5.0
 
 
-class InvertedBottleneck(nn.Module):
-    """MobileNetV4's block. A depthwise kernel of 0 leaves that convolution out."""
-
-    def __init__(self, inputs: int, hidden: int, outputs: int, kernels: tuple[int, int], stride: int = 1) -> None:
-        super().__init__()
-        start, middle = kernels
-        self.is_residual = inputs == outputs and stride == 1
-        self.dw_start = conv_block(inputs, inputs, start, groups=inputs, relu=False) if start else nn.Identity()
-        self.pw_exp = conv_block(inputs, hidden, 1)
-        self.dw_mid = conv_block(hidden, hidden, middle, stride, groups=hidden) if middle else nn.Identity()
-        self.pw_proj = conv_block(hidden, outputs, 1, relu=False)
-
-    def forward(self, features: Tensor) -> Tensor:
-        output: Tensor = self.pw_proj(self.dw_mid(self.pw_exp(self.dw_start(features))))
-        return output + features if self.is_residual else output
-
-
-class East(nn.Module):
+class East(ShapeTower):
     def __init__(self) -> None:
         super().__init__()
-        # These layers keep their ImageNet weights, with normalisation folded in: at this
-        # resolution their backward pass would be a third of a training step on a CPU.
-        self.stride4 = nn.Sequential(
-            *(nn.Conv2d(3, 32, 3, 2, 1), nn.ReLU(inplace=True)),
-            *(nn.Conv2d(32, 32, 3, 2, 1), nn.ReLU(inplace=True)),
-            *(nn.Conv2d(32, 32, 1), nn.ReLU(inplace=True)),
-        ).requires_grad_(False)
-        self.stride8 = nn.Sequential(conv_block(32, 96, 3, 2), conv_block(96, 64, 1))
-        self.stride16 = nn.Sequential(
-            InvertedBottleneck(64, 192, 96, (5, 5), stride=2),
-            *(InvertedBottleneck(96, 192, 96, (0, 3)) for _ in range(4)),
-            InvertedBottleneck(96, 384, 96, (3, 0)),
-        )
-        self.stride32 = nn.Sequential(
-            InvertedBottleneck(96, 576, 128, (3, 3), stride=2),
-            InvertedBottleneck(128, 512, 128, (5, 5)),
-            InvertedBottleneck(128, 512, 128, (0, 5)),
-        )
-        self.merge32 = conv_block(128, 96, 1)
-        self.merge16 = conv_block(96, 64)
-        self.merge8 = nn.Sequential(conv_block(64, 64), conv_block(64, 24, 1))
-        self.lateral16 = nn.BatchNorm2d(96)
-        self.lateral4 = conv_block(32, 24, 1, relu=False)
-        self.merge4 = conv_block(24, 24)
-        self.score_head = nn.Conv2d(24, 1, 1)
-        self.distance_head = nn.Conv2d(24, 4, 1)
-        self.angle_head = nn.Conv2d(24, 1, 1)
+        self.score_head = nn.Conv2d(SHAPE_CHANNELS, 1, 1)
+        self.distance_head = nn.Conv2d(SHAPE_CHANNELS, 4, 1)
+        self.angle_head = nn.Conv2d(SHAPE_CHANNELS, 1, 1)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """(N, 3, H, W) to the score map (N, 1, H/4, W/4) and the geometry map (N, 5, H/4, W/4)."""
-        at4 = self.stride4(images)
-        at8 = self.stride8(at4)
-        at16 = self.stride16(at8)
-        merged = self.merge32(self.stride32(at16))
-        merged = self.merge16(_double(merged) + self.lateral16(at16))
-        merged = self.merge8(_double(merged) + at8)
-        merged = self.merge4(_double(merged) + self.lateral4(at4))
+        merged = self.shapes(images)
         distances = self.distance_head(merged).float().clamp(max=MAX_LOG_DISTANCE).exp() * TYPICAL_DISTANCE_PX
         return self.score_head(merged).float().sigmoid(), torch.cat([distances, self.angle_head(merged).float()], 1)
-
-
-def _double(features: Tensor) -> Tensor:
-    return functional.interpolate(features, scale_factor=2.0)

@@ -1,9 +1,10 @@
 """Results drawn on their pictures, and saved as photos and videos."""
 
+import re
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -11,9 +12,10 @@ import PIL.Image
 import PIL.ImageDraw
 import PIL.ImageFont
 
-from ..core.image import Image, encode_jpeg
+from ..core.image import Image, encode_jpeg, load_image
 from ..core.polygon import side_of
 from ..core.results import Failure, Result
+from .live import is_live
 
 if TYPE_CHECKING:
     from .video import VideoWriter
@@ -36,7 +38,7 @@ def annotate(image: Image, result: Result) -> Image:
     for word, outline in zip(result.words, outlines, strict=True):
         font = label_font(round(np.clip(side_of(outline.astype(np.float32)) / 2, 7 * unit_px, 14 * unit_px)))
         _, top, width, bottom = font.getbbox(word.text)
-        x, y = outline.min(axis=0).tolist()
+        x, y = (outline.min(axis=0) if len(outline) == 4 else outline[len(outline) // 4] - (width // 2, 0)).tolist()
         x, y = max(min(x, picture.width - width), 0), max(y - bottom - unit_px, -top)
         draw.rectangle((x - unit_px, y + top - unit_px, x + width + unit_px, y + bottom + unit_px), OUTLINE_RGB)
         draw.text((x, y), word.text, LABEL_RGB, font)
@@ -48,14 +50,17 @@ class AnnotationWriter:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
+        self._folder, self._last = folder, ""
         self._video: VideoWriter | None = None
 
     def write(self, outcome: Result | Failure, image: Image | None) -> None:
         if isinstance(outcome, Failure) or image is None:
             return
-        if not outcome.frame:
-            self._close_video()
+        if self._last != outcome.source or not outcome.frame:
+            self.close()
+        self._last = outcome.source
+        if image.shape[1] != outcome.width:  # a very large JPEG was read at a reduced size
+            image = load_image(outcome.source)
         drawn = annotate(image, outcome)
         if outcome.time is None:
             self._claim(outcome.source, ".jpg").write_bytes(encode_jpeg(drawn))
@@ -68,7 +73,7 @@ class AnnotationWriter:
 
     def _claim(self, source: str, suffix: str) -> Path:
         """Create an empty file named after the source, numbered where that name is taken."""
-        stem = Path(source).stem
+        stem = re.sub(r"\W+", "-", source) if is_live(source) else Path(source).stem
         path, numbers = self._folder / f"{stem}{suffix}", count(2)
         while True:
             try:
@@ -77,13 +82,7 @@ class AnnotationWriter:
             except FileExistsError:
                 path = self._folder / f"{stem}-{next(numbers)}{suffix}"
 
-    def _close_video(self) -> None:
+    def close(self) -> None:
         video, self._video = self._video, None
         if video:
             video.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._close_video()

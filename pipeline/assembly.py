@@ -9,8 +9,8 @@ import numpy as np
 from ..core.orthography import GREEK, script_of
 from ..core.polygon import Polygon, bounding_box, corners_of, quarter_turns_of
 from ..core.results import Points, Result, Sign, Word
+from .frames import Frame
 from .grouping import frame_of, group_into_signs
-from .sources import Frame
 from .words import FoundWord
 
 Shape = Literal["trapezoid", "rectangle"]
@@ -20,9 +20,11 @@ RECTANGLE_MARGIN_PX = 10
 
 def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape, *, prefers_greek: bool = False) -> Result:
     """`prefers_greek` settles the script of twin letters where no other word does."""
-    height, width = frame.image.shape[:2]
+    width, height = frame.full_size or frame.image.shape[1::-1]
+    scale = np.array([width / frame.image.shape[1], height / len(frame.image)], np.float32)
 
     def points(outline: Polygon) -> Points:
+        outline = outline * scale
         if shape == "rectangle":
             outline = _upright_box(outline)
         return tuple((x, y) for x, y in outline.round().clip(0, (width, height)).astype(int).tolist())
@@ -34,7 +36,7 @@ def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape, *, prefers_
         members = [found[index] for index in indices]
         is_greek = (_greek_lead(members) or picture_lead or prefers_greek) > 0
         own = [
-            Word((is_greek and w.spelling.greek_text) or w.text, round(w.confidence, 3), points(w.outline))
+            Word((is_greek and w.spelling.greek_text) or w.text, round(w.confidence, 3), points(w.outline), w.track)
             for w in members
         ]
         text, confidence = " ".join(word.text for word in own), round(fmean(word.confidence for word in own), 3)
@@ -42,7 +44,7 @@ def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape, *, prefers_
         signs.append(Sign(text, confidence, points(outline), tuple(range(len(words), len(words) + len(own)))))
         words += own
     time = None if frame.time is None else round(frame.time, 4)
-    return Result(frame.source, width, height, tuple(words), tuple(signs), frame.index, time)
+    return Result(frame.source, width, height, tuple(words), tuple(signs), frame.index, time, frame.dropped)
 
 
 def _greek_lead(words: Iterable[FoundWord]) -> float:

@@ -2,25 +2,25 @@
 
 import copy
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
 from ..core.errors import OptionError
-from ..core.image import Image, ImageSource, load_image, name_of
-from ..core.results import Failure, Result
-from ..detector import east
-from ..detector.decoding import Detection
-from ..recognizer import crnn
+from ..core.image import ImageSource, load_reduced, name_of
+from ..core.results import Failure, Result, SignTrack
 from ..recognizer.lexicon import Lexicon
 from .assembly import Shape, assemble
-from .search import MIN_CONFIDENCE, WordSearch
-from .sources import Frame, Input, read_frames
-from .stages import run_sequential, run_threaded
-
-Outcome = tuple[Result, Image] | tuple[Failure, None]
+from .flows import Outcome, photo_stages, video_stages
+from .frames import Frame, Input
+from .live import is_live
+from .models import ModelChoice
+from .sign_log import SignLog
+from .sources import expand, is_moving, read_frames
+from .stages import Stage, run_sequential, run_threaded
+from .words import MIN_CONFIDENCE, FoundWord
 
 
 class SignReader:
@@ -29,30 +29,27 @@ class SignReader:
     def __init__(
         self,
         *,
+        model: str | None = None,
         detector: Input | None = None,
         recognizer: Input | None = None,
+        spotter: Input | None = None,
         backend: str = "auto",
         detector_backend: str | None = None,
         shape: Shape = "trapezoid",
-        threshold: float = east.DetectorSettings.threshold,
-        input_size: int = east.DetectorSettings.input_size,
+        threshold: float | None = None,
+        input_size: int | None = None,
         min_confidence: float = MIN_CONFIDENCE,
         languages: str | Iterable[str] = (),
         lexicon: Input | Iterable[str] | None = None,
     ) -> None:
         if shape not in get_args(Shape):
             raise OptionError(f"unknown shape {shape!r}; choose from {', '.join(get_args(Shape))}")
-        if not 0 <= min_confidence <= 1:
-            raise OptionError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         self._shape = shape
         codes = languages.split(",") if isinstance(languages, str) else languages
         self._languages = [code.strip().lower() for code in codes if code.strip()]
-        settings = east.DetectorSettings(threshold, input_size)
-        self._search = WordSearch(
-            east.EastDetector.load(Path(detector or east.SHIPPED), detector_backend or backend, settings),
-            crnn.CrnnRecognizer.load(Path(recognizer or crnn.SHIPPED), backend),
-            min_confidence,
-        )
+        self._for_photos, self._for_video = ModelChoice(
+            model, detector, recognizer, spotter, backend, detector_backend, threshold, input_size, min_confidence
+        ).load()
         if self._languages or lexicon is not None:
             self._expect(lexicon)
 
@@ -67,34 +64,64 @@ class SignReader:
             words: Lexicon | None = Lexicon.load(Path(lexicon))
         else:
             words = None if lexicon is None else Lexicon(lexicon)
-        self._search = replace(self._search, recognizer=self._search.recognizer.expecting(self._languages, words))
+        searches = self._for_photos, self._for_video
+        self._for_photos, self._for_video = (search.expecting(self._languages, words) for search in searches)
 
     def read(self, photo: ImageSource) -> Result:
         """Read one picture: a path, encoded bytes, an RGB or grey array, or a Pillow image."""
-        frame = Frame(name_of(photo), load_image(photo))
-        return self._result(frame, self._search.detector.detect(frame.image))
+        search = self._for_photos
+        image, size = load_reduced(photo, search.settings.useful_pixels)
+        return self._assemble(Frame(name_of(photo), image, full_size=size), search.words(image, search.detect(image)))
 
     def read_all(
-        self, inputs: Input | Iterable[Input], *, sequential: bool = False
+        self, inputs: Input | Iterable[Input], *, every: int = 1, sequential: bool = False
     ) -> Generator[Result | Failure, None, None]:
-        """Read photos, videos and folders: one result for each picture or frame, in input order."""
-        with closing(self.read_with_images(inputs, sequential=sequential)) as outcomes:
+        """Read photos, videos, folders, cameras and streams: one result for each picture or frame, in input order."""
+        with closing(self.read_with_images(inputs, every=every, sequential=sequential)) as outcomes:
             yield from (outcome for outcome, _ in outcomes)
 
+    def read_tracks(
+        self, inputs: Input | Iterable[Input], *, every: int = 1
+    ) -> Generator[SignTrack | Failure, None, None]:
+        """Each sign of some videos, once."""
+        log = SignLog()
+        with closing(self.read_all(inputs, every=every)) as outcomes:
+            for outcome in outcomes:
+                yield from log.update(outcome)
+                if isinstance(outcome, Failure):
+                    yield outcome
+        yield from log.finish()
+
     def read_with_images(
-        self, inputs: Input | Iterable[Input], *, sequential: bool = False
+        self, inputs: Input | Iterable[Input], *, every: int = 1, sequential: bool = False
     ) -> Generator[Outcome, None, None]:
-        """As `read_all`, with the upright RGB pixels beside each result."""
-        frames = read_frames([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
-        return (run_sequential if sequential else run_threaded)(frames, [self._detect, self._recognise])
+        """As `read_all`, with the upright RGB pixels beside each result. A very large JPEG's are reduced."""
+        if every < 1:
+            raise OptionError(f"every must be 1 or more, not {every}")
+        names = expand([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+        for are_moving, alike in groupby(names, is_moving):
+            if not are_moving:
+                yield from _outcomes(self.frames(alike), self.stages(), sequential)
+                continue
+            for name in alike:
+                stages = video_stages(self._for_video, self._assemble)
+                # Queues between the stages would hold live frames until they are stale.
+                yield from _outcomes(self.frames([name], every), stages, sequential or is_live(name))
 
-    def _detect(self, frame: Frame | Failure) -> tuple[Frame | Failure, list[Detection]]:
-        return frame, [] if isinstance(frame, Failure) else self._search.detector.detect(frame.image)
+    def frames(self, inputs: Iterable[Input], every: int = 1) -> Generator[Frame | Failure, None, None]:
+        """What the first stage is given."""
+        return read_frames(inputs, every, self._for_photos.settings.useful_pixels)
 
-    def _recognise(self, detected: tuple[Frame | Failure, list[Detection]]) -> Outcome:
-        frame, detections = detected
-        return (frame, None) if isinstance(frame, Failure) else (self._result(frame, detections), frame.image)
+    def stages(self, **options: int) -> list[Stage]:
+        """Detection, then recognition, for photos."""
+        return photo_stages(self._for_photos, self._assemble, **options)
 
-    def _result(self, frame: Frame, detections: list[Detection]) -> Result:
-        words = self._search.words(frame.image, detections)
+    def _assemble(self, frame: Frame, words: Sequence[FoundWord]) -> Result:
         return assemble(frame, words, self._shape, prefers_greek=self._languages[:1] == ["el"])
+
+
+def _outcomes(
+    frames: Generator[Frame | Failure, None, None], stages: list[Stage], sequential: bool
+) -> Iterator[Outcome]:
+    with closing((run_sequential if sequential else run_threaded)(frames, stages)) as items:
+        yield from ((item, None) if isinstance(item, Failure) else item for item in items)

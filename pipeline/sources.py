@@ -1,45 +1,25 @@
 """Turning files and folders into frames."""
 
+import math
 import os
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError, cause_of
-from ..core.image import Image, has_picture_suffix, load_pages
+from ..core.image import has_picture_suffix, load_pages
 from ..core.results import Failure
+from .frames import Frame, Input
+from .live import is_live, live_frames, public_name
 
-VIDEO_SUFFIXES = {
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".3gp",
-    ".mkv",
-    ".webm",
-    ".avi",
-    ".mpg",
-    ".mpeg",
-    ".ts",
-    ".mts",
-    ".m2ts",
-    ".flv",
-    ".wmv",
-    ".ogv",
-}
-
-Input = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class Frame:
-    source: str
-    image: Image
-    index: int | None = None
-    time: float | None = None  # seconds
+VIDEO_SUFFIXES = set(".mp4 .m4v .mov .3gp .mkv .webm .avi .mpg .mpeg .ts .mts .m2ts .flv .wmv .ogv".split())
 
 
 def is_video(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
+
+
+def is_moving(name: str) -> bool:
+    return is_live(name) or is_video(Path(name))
 
 
 def is_media(path: Path) -> bool:
@@ -63,18 +43,23 @@ def _media_below(name: str) -> Iterator[str]:
     yield from (error.filename for error in unlisted)
 
 
-def read_frames(inputs: Iterable[Input]) -> Generator[Frame | Failure, None, None]:
-    """Every frame of every input, in order. A bad file gives the frames that it has, then a failure."""
+def read_frames(
+    inputs: Iterable[Input], every: int = 1, least_pixels: float = math.inf
+) -> Generator[Frame | Failure, None, None]:
+    """Every frame of every input, in order. A bad file gives the frames that it has, then a failure.
+
+    Of a video, only each `every`th frame is given. A JPEG may be reduced down to `least_pixels`.
+    """
     for name in expand(inputs):
         try:
-            yield from _frames_of(name)
+            yield from live_frames(name, every) if is_live(name) else _frames_of(name, every, least_pixels)
         except OSError as error:
-            yield Failure(name, cause_of(error))
+            yield Failure(public_name(name), cause_of(error))
         except InputError as error:
-            yield Failure(name, str(error).removeprefix(f"{Path(name)}: "))
+            yield Failure(public_name(name), str(error).removeprefix(f"{Path(name)}: "))
 
 
-def _frames_of(name: str) -> Iterator[Frame]:
+def _frames_of(name: str, every: int, least_pixels: float) -> Iterator[Frame]:
     path = Path(name)
     if os.path.isdir(name):
         os.listdir(name)  # raises the cause, if that is why it gave nothing
@@ -84,19 +69,19 @@ def _frames_of(name: str) -> Iterator[Frame]:
     if is_video(path):
         from .video import decode_video  # PyAV is slow to import
 
-        yield from (Frame(name, image, index, time) for index, (image, time) in enumerate(decode_video(path)))
+        yield from (Frame(name, image, index, time) for index, image, time in decode_video(path, every))
     else:
-        yield from (Frame(name, image, index) for index, image in load_pages(path))
+        yield from (Frame(name, image, index, full_size=size) for index, image, size in load_pages(path, least_pixels))
 
 
-def count_frames(files: Iterable[str]) -> int | None:
-    """About how many frames the files hold, or None where a video does not say."""
+def count_frames(names: Iterable[str], every: int = 1) -> int | None:
+    """About how many frames will be read, or None where a video does not say."""
     counts = []
-    for path in map(Path, files):
-        if is_video(path):
+    for name in names:
+        if is_moving(name):
             from .video import stated_frame_count
 
-            counts.append(stated_frame_count(path))
+            counts.append(0 if is_live(name) else math.ceil(stated_frame_count(Path(name)) / every))
         else:
             counts.append(1)
     return sum(counts) if all(counts) else None

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.image import Image, resize
 from ..core.polygon import Polygon, corners_of, heading_of, height_of, length_of, part_of, upside_down, with_margin
 from ..detector.decoding import Detection
-from ..recognizer.strips import MARGIN_ALONG, cut_strip
+from ..recognizer.strips import MARGIN_ALONG, Cut
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
 SECOND_LOOK_SCORE = 0.84  # fainter detections are rarely words, and would take much of the time
@@ -32,9 +31,9 @@ class View:
     def is_upside_down(self) -> bool:
         return abs(heading_of(self.outline)) > 3 * math.pi / 4
 
-    def strip(self, image: Image) -> Image:
-        strip = cut_strip(image, with_margin(self.outline, *self.margins) if any(self.margins) else self.outline)
-        return strip if self.stretch == 1 else resize(strip, round(strip.shape[1] * self.stretch), len(strip))
+    @property
+    def cut(self) -> Cut:
+        return Cut(with_margin(self.outline, *self.margins) if any(self.margins) else self.outline, self.stretch)
 
     def part(self, start: float, end: float) -> Polygon:
         """The outline of what lies between two fractions of the strip's width."""

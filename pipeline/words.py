@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 
 from ..core.image import Image, to_grey
 from ..core.orthography import fold
-from ..core.polygon import Polygon, area_of, box, doubles_of, shared_area
+from ..core.polygon import Polygon, area_of, box, doubles_of, shared_area, without_doubles
 from ..detector.decoding import Detection
 from ..detector.east import EastDetector
-from ..recognizer.crnn import CrnnRecognizer, Reading
-from ..recognizer.spelling import Spelling
+from ..recognizer.crnn import CrnnRecognizer
+from ..recognizer.spelling import Reading, Spelling
 from .confidence import Evidence, evidence_of
 from .fragments import joined_fragments
 from .views import SECOND_LOOK_SCORE, View, first_view, second_views, turned_views
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
+MIN_CONFIDENCE = 0.2
+LENGTH_POWER = 0.15  # lets a whole word beat its own equally sure fragment
 SURE = 0.7
 SAME_WORD_AREA = 0.7  # a double that is smaller than this may be only a piece of the word
 NEGLIGIBLE = 0.01  # a reading of less confidence neither supports nor rivals another
@@ -26,6 +28,8 @@ class FoundWord:
     spelling: Spelling
     evidence: Evidence
     outline: Polygon
+    track: int | None = None
+    agreement: float | None = None  # in a video, the confidence that all its readings together give
 
     @property
     def text(self) -> str:
@@ -33,10 +37,11 @@ class FoundWord:
 
     @property
     def confidence(self) -> float:
-        return self.evidence.confidence
+        return self.evidence.confidence if self.agreement is None else self.agreement
 
 
-def _word(view: View, reading: Reading, width: int, height: int) -> FoundWord:
+def found_word(view: View, reading: Reading, image: Image) -> FoundWord:
+    height, width = image.shape[:2]
     outline = view.part(reading.start, reading.end)
     area, inside = max(area_of(outline), 1), shared_area(outline, box(0, 0, width, height))
     shares = {"cover": min(inside / (width * height), 1), "cut_off": max(1 - inside / area, 0)}
@@ -45,21 +50,21 @@ def _word(view: View, reading: Reading, width: int, height: int) -> FoundWord:
 
 
 def read_words(
-    image: Image, detections: Sequence[Detection], detector: EastDetector, recognizer: CrnnRecognizer
+    image: Image, detections: Sequence[Detection], detector: EastDetector | None, recognizer: CrnnRecognizer
 ) -> list[FoundWord]:
-    """Every reading of every view, doubles and all."""
-    grey = to_grey(image)
+    """Every reading of every view, doubles and all. Without a detector, an unsure word gets no second look."""
+    read = recognizer.reader_of(to_grey(image))
 
     def look(views: Sequence[View]) -> list[list[FoundWord]]:
-        pairs = zip(views, recognizer.read([view.strip(grey) for view in views]), strict=True)
-        return [[_word(view, reading, grey.shape[1], len(grey)) for reading in own] for view, own in pairs]
+        pairs = zip(views, read([view.cut for view in views]), strict=True)
+        return [[found_word(view, reading, image) for reading in own] for view, own in pairs]
 
     detections = [*detections, *joined_fragments(detections)]
     views = [first_view(detection) for detection in detections]
     first = look(views)
     confidences = [[word.confidence for word in words] for words in first]
-    doubts = _doubts(views, confidences)
-    closer = detector.detect_again(image, [views[index].outline for index in doubts])
+    doubts = _doubts(views, confidences) if detector else []
+    closer = detector.detect_again(image, [views[index].outline for index in doubts]) if detector else []
     second = look(
         [
             *(other for own in map(turned_views, detections, views) for other in own),
@@ -96,3 +101,8 @@ def weighed(words: Sequence[FoundWord]) -> list[FoundWord]:
         evidence = word.evidence._replace(support=math.log1p(support), rival=max(rivals, default=0))
         result.append(replace(word, evidence=evidence))
     return result
+
+
+def best_of(words: Sequence[FoundWord], min_confidence: float) -> list[FoundWord]:
+    sure = (word for word in words if word.confidence >= min_confidence)
+    return without_doubles(sure, lambda word: word.confidence * len(word.text) ** LENGTH_POWER)

@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.classes import Classes
+from ..core.classes import WORD_GAP, Classes
 from ..core.ctc import Label, beam_search
 from ..core.orthography import GREEK, LATIN, fold, oddities_of
 from .lexicon import Lexicon
@@ -35,13 +36,34 @@ class Spelling:
     greek_text: str | None = None  # set where the same shapes are as good a Greek word
 
 
+@dataclass(frozen=True)
+class Reading:
+    """One word of a strip, from `start` to `end` as fractions of the strip's width."""
+
+    spelling: Spelling
+    start: float
+    end: float
+
+
 class Speller:
     def __init__(
         self, classes: Classes, vocabulary: Vocabulary, languages: Sequence[str] = (), lexicon: Lexicon | None = None
     ) -> None:
-        self._vocabulary, self._lexicon = vocabulary, lexicon
+        self._classes, self._vocabulary, self._lexicon = classes, vocabulary, lexicon
+        self._gap = classes.encode(WORD_GAP)[0]
         self._scripts = scripts_of(classes, languages)
         self._to_greek = str.maketrans({latin: greek for greek, latin in classes.twins.items()})
+
+    def expecting(self, languages: Sequence[str], lexicon: Lexicon | None) -> "Speller":
+        """One that keeps to these languages, if any, and favours the lexicon's words."""
+        return Speller(self._classes, self._vocabulary, languages, lexicon)
+
+    def words(self, steps: NDArray[np.float32]) -> list[Reading]:
+        """Cut the time steps at each word gap, and spell the parts."""
+        cuts = [-1, *np.flatnonzero(steps.argmax(axis=1) == self._gap).tolist(), len(steps)]
+        parts = ((before + 1, after) for before, after in pairwise(cuts) if after > before + 1)
+        words = (Reading(self.spell(steps[a:b]), a / len(steps), b / len(steps)) for a, b in parts)
+        return [word for word in words if word.spelling.text]
 
     def spell(self, probabilities: NDArray[np.float32]) -> Spelling:
         """The best single word for (steps, classes) probabilities."""

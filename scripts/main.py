@@ -18,8 +18,10 @@ COMMANDS = {
     "augment": ("augment", "write an LMDB enlarged with altered copies"),
     "train-crnn": ("train_crnn", "train a recognizer"),
     "train-east": ("train_east", "train a detector"),
+    "train-pgnet": ("train_pgnet", "train a PGNet"),
     "study": ("study", "compare training settings in short runs"),
     "evaluate": ("evaluate", "score a reader on labelled pictures"),
+    "benchmark": ("benchmark_stages", "time the stages in each mode and backend"),
 }
 FAILED, INTERRUPTED = 1, 130
 

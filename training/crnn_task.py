@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,27 +17,25 @@ from ..core.codec import CharsetCodec
 from ..core.ctc import steps_needed
 from ..core.files import replace_file
 from ..core.image import Image
+from ..core.losses import ctc_loss, forgiving_mean
 from ..core.model_folder import ModelFolder
 from ..core.orthography import fold
 from ..datasets.augmentation import CropAugmenter
 from ..datasets.store import Store
-from ..datasets.word_lists import language_lists, spelt_by
-from ..recognizer.classic import ClassicCrnn
-from ..recognizer.crnn import SHIPPED, CrnnRecognizer, load_classes, load_design
+from ..recognizer.crnn import SHIPPED, CrnnRecognizer, load_design
 from ..recognizer.design import Design
-from ..recognizer.loss import ctc_loss
-from ..recognizer.network import Crnn
+from ..recognizer.network import network_of
 from ..recognizer.strips import HEIGHT, STEP_PX, input_width, to_input
 from ..recognizer.vocabulary import Vocabulary
+from .calibration import sample_inputs
 from .export import as_backend, export
 from .inheritance import inherit
-from .labels import build_vocabulary, flaw_of, survey_labels
+from .labels import build_vocabulary, flaw_of, survey_labels, word_lists_for
 from .task import Batch, Mixture
 
 RATE = 0.02
 BATCH_SIZE = 120
 GROUPS_PER_BATCH = 3  # each of one width, so that no time goes on padding
-HOPELESS_LOSS = 3.0  # beyond it a sample counts ever less: most such are illegible or mislabelled
 MAX_VALIDATION_CROPS = 2000  # of each LMDB, evenly spread
 
 
@@ -66,18 +65,15 @@ class CrnnTask:
     ) -> None:
         """Starts from the model folder `init`, or else from random weights. What is not given is as in `init`."""
         self._data, self._validation, self._batch_size, self._augment = data, validation, batch_size, augment
-        alphabet = alphabet or load_classes(init or ModelFolder(SHIPPED)).codec.alphabet.replace(WORD_GAP, "")
+        alphabet = alphabet or (init or ModelFolder(SHIPPED)).classes("recognizer").codec.alphabet.replace(WORD_GAP, "")
         self._classes = Classes(CharsetCodec.from_alphabet(WORD_GAP + alphabet))
         self._design = (load_design(init) if init else Design()).but(architecture, lstm_size)
         self.identity: dict[str, str | int] = {"alphabet": alphabet, **asdict(self._design)}
-        if init and languages is None:
-            lists = [spelt_by(Vocabulary.load(init.vocabulary).frequencies(), alphabet)]
-        else:
-            lists = [dict(listed.frequencies) for listed in language_lists(alphabet, languages)]
-        self._vocabulary = build_vocabulary(survey_labels(data, self._classes, self._design.max_steps), lists)
+        self._vocabulary = build_vocabulary(
+            survey_labels(data, self._classes, self._design.max_steps), word_lists_for(alphabet, init, languages)
+        )
         self._other_case = torch.from_numpy(self._classes.other_case())
-        network = ClassicCrnn if self._design.architecture == "classic" else Crnn
-        self.network: nn.Module = network(len(self._classes), self._design.lstm_size)
+        self.network = network_of(self._design, len(self._classes))
         self.is_trained = init is not None and inherit(self.network, self._classes, init)
 
     def learning_rate(self, parameter_name: str) -> float:
@@ -108,7 +104,7 @@ class CrnnTask:
             strips, *labels = batch[start : start + 4]
             logits = self.network(strips.contiguous(memory_format=torch.channels_last))
             losses.append(ctc_loss(logits, self._other_case.to(logits.device), *labels))
-        return (HOPELESS_LOSS * (torch.cat(losses) / HOPELESS_LOSS).log1p()).mean()
+        return forgiving_mean(torch.cat(losses))
 
     def validate(self, network: nn.Module) -> float | None:
         """The share of words read right, by letters and digits alone, and without the vocabulary's help."""
@@ -121,9 +117,13 @@ class CrnnTask:
                 right.append(fold(self._classes.merge_twins(said)) == fold(self._classes.merge_twins(crop.text)))
         return fmean(right) if right else None
 
+    @cached_property
+    def _samples(self) -> list[Tensor]:
+        return sample_inputs(self.batches(random.Random(0)))
+
     def export(self, network: nn.Module, folder: ModelFolder) -> None:
         axes = {"strips": {0: "batch", 3: "width"}, "logits": {0: "batch", 1: "steps"}}
-        export(network, torch.zeros(1, 1, HEIGHT, self._design.fixed_width or 64), folder, axes)
+        export(network, torch.zeros(1, 1, HEIGHT, self._design.fixed_width or 64), folder, axes, self._samples)
         replace_file(folder.vocabulary, self._vocabulary.to_bytes())
         folder.write_description("recognizer", **asdict(self._design), codec=self._classes.codec.table)
 

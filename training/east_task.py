@@ -2,26 +2,30 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..core.errors import DatasetError
+from ..core.maps import MapSettings
 from ..core.model_folder import ModelFolder
-from ..core.polygon import without_doubles
+from ..core.polygon import Polygon, without_doubles
+from ..core.targets import Targets
+from ..core.torch_backend import load_weights
 from ..datasets.augmentation import Effects, scene_effects
+from ..datasets.samples import LabelledWord
 from ..datasets.store import Store
 from ..datasets.tiles import tiles
 from ..detector.backbone import load_imagenet_stem
-from ..detector.contract import to_input
-from ..detector.east import DetectorSettings, EastDetector
+from ..detector.east import EastDetector
 from ..detector.loss import east_loss
 from ..detector.network import East
+from ..detector.targets import make_targets
 from ..evaluation.detection import Matching, Tally
-from .export import as_backend, export, load_weights
-from .task import Batch, Mixture
+from .calibration import sample_inputs
+from .export import as_backend, export
+from .task import Batch, Mixture, check_scenes, collate_tiles
 
 STEM_RATE, MERGE_RATE = 0.003, 0.01  # the stem starts from trained weights
 BATCH_SIZE = 12
@@ -43,9 +47,7 @@ class EastTask:
         self._augment = augment
         self.network, self.is_trained = East(), init is not None
         self.identity: dict[str, str | int] = {"kind of model": "detector"}
-        for store in (*data.stores, *validation):
-            if not store.holds_scenes:
-                raise DatasetError(f"{store.path}: holds word crops; make an LMDB of scenes with --scenes")
+        check_scenes([*data.stores, *validation])
         if init:
             init.read_description("detector")
             self.network.load_state_dict(load_weights(init))
@@ -57,10 +59,9 @@ class EastTask:
 
     def batches(self, rng: random.Random) -> Iterator[Batch]:
         effects = scene_effects(rng) if self._augment else Effects({}, rng)
-        stream = tiles(lambda: self._data.draw(Store.scene, rng), effects, rng)
+        stream = tiles(lambda: self._data.draw(Store.scene, rng), _targets, effects, rng)
         while True:
-            samples = [(to_input(image), *targets) for image, targets in islice(stream, self._batch_size)]
-            yield [torch.from_numpy(np.stack(column)) for column in zip(*samples, strict=True)]
+            yield collate_tiles(islice(stream, self._batch_size))
 
     def loss(self, batch: Batch) -> Tensor:
         images, *targets = batch
@@ -68,7 +69,7 @@ class EastTask:
 
     def validate(self, network: nn.Module) -> float | None:
         """Detection F score."""
-        detector, total = EastDetector(as_backend(network), DetectorSettings()), Tally()
+        detector, total = EastDetector(as_backend(network), MapSettings()), Tally()
         for store in self._validation:
             for scene in map(store.scene, range(len(store))):
                 found = without_doubles(
@@ -77,7 +78,17 @@ class EastTask:
                 total += Matching(scene.words, [d.best_outline for d in found]).tally
         return total.f_score if self._validation else None
 
+    @cached_property
+    def _samples(self) -> list[Tensor]:
+        return sample_inputs(self.batches(random.Random(0)))
+
     def export(self, network: nn.Module, folder: ModelFolder) -> None:
         # OpenCV 4 cannot import the merging branch with free axes. The backends run it at any size all the same.
-        export(network, torch.zeros(1, 3, 640, 640), folder, {"images": {}, "score_map": {}, "geometry": {}})
+        export(
+            network, torch.zeros(1, 3, 640, 640), folder, {"images": {}, "score_map": {}, "geometry": {}}, self._samples
+        )
         folder.write_description("detector")
+
+
+def _targets(words: Sequence[LabelledWord], ignored: Sequence[Polygon], height: int, width: int) -> Targets:
+    return make_targets([word.outline for word in words], ignored, height, width)

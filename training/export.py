@@ -3,28 +3,38 @@
 import copy
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 import onnx
 import onnx.utils
 import torch
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from ..core.backends import Network
-from ..core.errors import ModelError, cause_of
 from ..core.files import replace_file
 from ..core.model_folder import ModelFolder
+from .calibration import write_ranges
+
+Axes = Mapping[str, Mapping[int, str]]
 
 _OPSET = 13
+_SMALL_WEIGHTS = 1000
 _LSTM_WEIGHT_INPUTS = 4  # the data, two matrices and the bias; lengths and initial states follow
 
 
-def export(network: nn.Module, example: Tensor, folder: ModelFolder, axes: Mapping[str, Mapping[int, str]]) -> None:
-    """Write the weights and the ONNX graph. `axes` names the input, then the outputs, each with its free axes."""
+def export(network: nn.Module, example: Tensor, folder: ModelFolder, axes: Axes, samples: Sequence[Tensor]) -> None:
+    """`example` gives the graph its shapes, and the `samples` of real input its 8-bit ranges."""
+    write_graph(network, example, folder.graph, axes)
+    write_ranges(network, samples, folder.graph)
+    save_weights(network, folder)
+
+
+def write_graph(network: nn.Module, example: Tensor, path: Path, axes: Axes, *, halved: bool = False) -> None:
+    """As ONNX. `axes` names the input, then the outputs, each with its free axes."""
     network = copy.deepcopy(network).cpu().eval()
     source, *outputs = axes
     traced = io.BytesIO()
@@ -47,15 +57,24 @@ def export(network: nn.Module, example: Tensor, folder: ModelFolder, axes: Mappi
             del node.input[_LSTM_WEIGHT_INPUTS:]
     model = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(model)).extract_model([source], outputs)
     del model.graph.value_info[:]
-    replace_file(folder.graph, model.SerializeToString())
-    replace_file(folder.weights, save({name: value.contiguous() for name, value in network.state_dict().items()}))
+    if halved:
+        _store_halved(model.graph)
+    replace_file(path, model.SerializeToString())
 
 
-def load_weights(folder: ModelFolder) -> dict[str, Tensor]:
-    try:
-        return load_file(folder.weights)
-    except (OSError, SafetensorError) as error:
-        raise ModelError(f"{folder.weights}: {cause_of(error)}") from error
+def _store_halved(graph: onnx.GraphProto) -> None:
+    """Large weights go into the file as float16, and are widened as it loads."""
+    for stored in graph.initializer:
+        values = onnx.numpy_helper.to_array(stored)
+        if values.dtype == np.float32 and values.size > _SMALL_WEIGHTS:
+            graph.node.insert(
+                0, onnx.helper.make_node("Cast", [f"{stored.name}.half"], [stored.name], to=onnx.TensorProto.FLOAT)
+            )
+            stored.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{stored.name}.half"))
+
+
+def save_weights(network: nn.Module, folder: ModelFolder) -> None:
+    replace_file(folder.weights, save({name: value.cpu().contiguous() for name, value in network.state_dict().items()}))
 
 
 def as_backend(network: nn.Module) -> Network:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from ..core.classes import Classes
 from ..core.ctc import steps_needed
 from ..core.errors import DatasetError
+from ..core.model_folder import ModelFolder
+from ..datasets.word_lists import language_lists, spelt_by
 from ..recognizer.vocabulary import Vocabulary
 from .task import Mixture
 
@@ -54,3 +56,12 @@ def build_vocabulary(label_shares: Mapping[str, float], lists: Iterable[Mapping[
     """Each word at its highest frequency, among the training labels and in each list."""
     labels = {word: share for word, share in label_shares.items() if share >= MIN_LABEL_SHARE}
     return Vocabulary.from_frequencies(labels, *lists)
+
+
+def word_lists_for(
+    alphabet: str, init: ModelFolder | None, languages: Mapping[str, float] | None
+) -> list[dict[str, float]]:
+    """The words of the languages that are named, or else those that the starting model knows."""
+    if init and languages is None:
+        return [spelt_by(Vocabulary.load(init.vocabulary).frequencies(), alphabet)]
+    return [dict(listed.frequencies) for listed in language_lists(alphabet, languages)]

@@ -2,15 +2,19 @@
 
 import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
 from ..core.errors import DatasetError, InputError
+from ..core.maps import to_input
 from ..core.model_folder import ModelFolder
 from ..datasets.store import Store
+from ..datasets.tiles import Tile
 
 log = logging.getLogger(__name__)
 
@@ -62,3 +66,15 @@ class Mixture:
             except InputError as error:
                 log.warning("skipping %s", error)
         raise DatasetError(f"{store.path}: its pictures are broken")
+
+
+def check_scenes(stores: Iterable[Store]) -> None:
+    for store in stores:
+        if not store.holds_scenes:
+            raise DatasetError(f"{store.path}: holds word crops; make an LMDB of scenes with --scenes")
+
+
+def collate_tiles(tiles: Iterable[Tile]) -> Batch:
+    """The images, then each of the `Targets`."""
+    samples = [(to_input(image), *targets) for image, targets in tiles]
+    return [torch.from_numpy(np.stack(column)) for column in zip(*samples, strict=True)]

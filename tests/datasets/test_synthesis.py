@@ -14,6 +14,7 @@ from signreader.datasets.store import Store
 from signreader.datasets.synthesis import synthesize
 from signreader.datasets.tiles import tiles
 from signreader.datasets.word_lists import word_frequencies
+from signreader.detector.targets import make_targets
 from signreader.pipeline.annotation import FONT
 from signreader.recognizer.alphabet_files import load_alphabet
 from signreader.recognizer.crnn import SHIPPED, CrnnRecognizer
@@ -58,7 +59,11 @@ def test_tiles_mark_text_only_where_the_picture_has_it():
     image = np.zeros((300, 300, 3), np.uint8)
     image[140:170, 200:] = 255
     scene = Scene(image, (LabelledWord(box(200, 140, 420, 170), "runs off the picture"),))
-    stream = tiles(lambda: scene, lambda tile: tile, random.Random(0))
+
+    def targets_of(words, ignored, *size):
+        return make_targets([word.outline for word in words], ignored, *size)
+
+    stream = tiles(lambda: scene, targets_of, lambda tile: tile, random.Random(0))
     cores = [tile[::4, ::4, 0][targets.score_map > 0] for tile, targets in islice(stream, 60)]
     evenness = [np.mean(np.abs(core - np.median(core)) < 25) for core in cores if len(core)]
     assert len(evenness) > 30

@@ -5,10 +5,9 @@ import torch
 
 from signreader.core.backends import IS_OPENCV_4
 from signreader.core.errors import ModelError
-from signreader.core.model_folder import ModelFolder
-from signreader.detector.contract import MEAN_RGB
-from signreader.detector.east import SHIPPED, DetectorSettings, EastDetector
-from signreader.training.export import export
+from signreader.core.maps import MEAN_RGB, MapSettings
+from signreader.detector.east import SHIPPED, EastDetector
+from signreader.training.export import write_graph
 
 
 class BrightSpots(torch.nn.Module):
@@ -32,22 +31,22 @@ class BrightSpots(torch.nn.Module):
 
 @pytest.mark.parametrize("backend", ["opencv", "openvino"])
 def test_any_network_that_follows_the_contract_is_taken(tmp_path, backend):
-    export(BrightSpots(), torch.zeros(1, 3, 320, 320), ModelFolder(tmp_path), {"x": {}, "a": {}, "b": {}})
+    write_graph(BrightSpots(), torch.zeros(1, 3, 320, 320), tmp_path / "model.onnx", {"x": {}, "a": {}, "b": {}})
     image = np.zeros((100, 100, 3), np.uint8)
     image[38:43, 58:63, 0] = image[38:43, 18:23, 2] = 255
-    [found] = EastDetector.load(tmp_path / "model.onnx", backend, DetectorSettings()).detect(image)
+    [found] = EastDetector.load(tmp_path / "model.onnx", backend, MapSettings()).detect(image)
     assert found.outline.mean(axis=0) == pytest.approx([60, 40], abs=2)
 
 
 def test_another_kind_of_network_is_refused(bakery):
     with pytest.raises(ModelError, match="not an EAST network"):
-        EastDetector(lambda batch: [batch], DetectorSettings()).detect(bakery)
+        EastDetector(lambda batch: [batch], MapSettings()).detect(bakery)
 
 
 def test_a_pb_file_that_cannot_be_loaded_gets_the_reason(tmp_path):
     (tmp_path / "east.pb").write_bytes(b"junk")
     with pytest.raises(ModelError, match="cannot load this network" if IS_OPENCV_4 else "headless<5"):
-        EastDetector.load(tmp_path / "east.pb", "auto", DetectorSettings())
+        EastDetector.load(tmp_path / "east.pb", "auto", MapSettings())
 
 
 def test_opencvs_own_east_decoder_finds_words_with_the_shipped_network(bakery):

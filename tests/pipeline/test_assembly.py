@@ -5,7 +5,7 @@ import pytest
 from signreader.core.polygon import box, from_rails
 from signreader.pipeline.assembly import assemble
 from signreader.pipeline.confidence import evidence_of
-from signreader.pipeline.sources import Frame
+from signreader.pipeline.frames import Frame
 from signreader.pipeline.words import FoundWord
 from signreader.recognizer.spelling import Spelling
 

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import PIL.ExifTags
 import PIL.Image
 import pytest
 
@@ -52,3 +53,14 @@ def test_threaded_results_equal_sequential_ones_in_input_order(reader, bakery, t
     assert results == list(reader.read_all(inputs, sequential=True))
     assert isinstance(results.pop(3), Failure)
     assert [(result.frame, texts(result)[0]) for result in results] == [(n, "ΦΟΥΡΝΟΣ") for n in (0, 1, 2, None)]
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_huge_jpeg_is_decoded_smaller_and_its_outlines_are_in_the_originals_pixels(bakery, tmp_path, orientation):
+    reader, large, exif = SignReader(model="fast"), rescale(bakery, 12), PIL.Image.Exif()
+    exif[PIL.ExifTags.Base.Orientation] = orientation
+    PIL.Image.fromarray(np.rot90(large, orientation // 6)).save(tmp_path / "a.jpg", exif=exif)
+    [(result, image)], expected = reader.read_with_images(tmp_path / "a.jpg"), reader.read(large)
+    assert (image.shape[1], result.width, result.height, texts(result)) == (2520, 5040, 2400, texts(expected))
+    assert np.mean(result.words[0].polygon, 0) == pytest.approx(np.mean(expected.words[0].polygon, 0), rel=0.05)
+    assert reader.read(tmp_path / "a.jpg") == result

@@ -4,7 +4,8 @@ import pytest
 
 from signreader.core.image import encode_jpeg
 from signreader.core.results import Failure
-from signreader.pipeline.sources import Frame, count_frames, read_frames
+from signreader.pipeline.frames import Frame
+from signreader.pipeline.sources import count_frames, read_frames
 
 NOISE = list(np.random.default_rng(0).integers(0, 255, (30, 48, 64, 3), np.uint8))
 

@@ -5,15 +5,22 @@ from itertools import count
 
 import pytest
 
-from signreader.pipeline.stages import QUEUE_ITEMS, run_sequential, run_threaded
+from signreader.pipeline.stages import QUEUE_ITEMS, Stage, run_sequential, run_threaded
 
-both = pytest.mark.parametrize("run", [run_threaded, run_sequential])
+
+def with_workers(run, workers):
+    return lambda source, steps: run(source, [Stage(step, workers) for step in steps])
+
+
+both = pytest.mark.parametrize(
+    "run", [with_workers(run_threaded, 1), with_workers(run_threaded, 3), with_workers(run_sequential, 1)]
+)
 
 
 @pytest.fixture(autouse=True)
 def no_thread_is_left():
     yield
-    assert not [thread for thread in threading.enumerate() if thread.name == "signreader-stage"]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("signreader-stage")]
 
 
 def dawdle(item):
@@ -53,7 +60,7 @@ def test_a_caller_who_stops_closes_the_source(run):
 
 def test_the_source_cannot_run_far_ahead_of_a_slow_caller():
     made = []
-    results = run_threaded((made.append(n) for n in count()), [str, str])
+    results = run_threaded((made.append(n) for n in count()), [Stage(str), Stage(str)])
     next(results)
     time.sleep(0.2)
     results.close()

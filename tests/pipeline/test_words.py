@@ -1,20 +1,21 @@
 import numpy as np
 import pytest
 
+from signreader.core.maps import MapSettings
 from signreader.core.polygon import box
 from signreader.detector.decoding import Detection
-from signreader.detector.east import DetectorSettings, EastDetector
+from signreader.detector.east import EastDetector
 from signreader.pipeline.confidence import evidence_of
 from signreader.pipeline.fragments import joined_fragments
-from signreader.pipeline.search import MIN_CONFIDENCE, WordSearch
-from signreader.pipeline.words import FoundWord, weighed
+from signreader.pipeline.search import WordSearch
+from signreader.pipeline.words import MIN_CONFIDENCE, FoundWord, weighed
 from signreader.recognizer.crnn import SHIPPED, CrnnRecognizer
 from signreader.recognizer.spelling import Spelling
 
 
 def words_in(image, *boxes):
     blind = EastDetector(
-        lambda batch: [np.zeros((1, n, *np.array(batch.shape[2:]) // 4)) for n in (1, 5)], DetectorSettings()
+        lambda batch: [np.zeros((1, n, *np.array(batch.shape[2:]) // 4)) for n in (1, 5)], MapSettings()
     )
     search = WordSearch(blind, CrnnRecognizer.load(SHIPPED, "auto"), MIN_CONFIDENCE)
     return search.words(image, [Detection(box(*corners), 0.95) for corners in boxes])

@@ -1,4 +1,4 @@
-import io
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -7,7 +7,6 @@ from signreader.core.results import Result, Sign, Word
 from signreader.datasets.fonts import Font
 from signreader.pipeline.annotation import FONT, AnnotationWriter, annotate
 from signreader.pipeline.sources import read_frames
-from signreader.pipeline.writers import SignPrinter
 from signreader.recognizer.alphabet_files import load_alphabet
 
 IMAGE = np.zeros((61, 91, 3), np.uint8)
@@ -18,15 +17,6 @@ def result(text, source="a.jpg", frame=None, time=None):
     return Result(source, 91, 61, (Word(text, 1, OUTLINE),), (Sign(text, 1, OUTLINE, (0,)),), frame, time)
 
 
-def test_a_sign_that_stays_in_view_is_printed_once():
-    out = io.StringIO()
-    printer = SignPrinter(out, with_source=False)
-    for frame, (text, time) in enumerate([("A", 0), ("A", 1.5), ("B", 2), ("A", 3), ("A", 9)]):
-        printer.write(result(text, "a.mp4", frame, time), IMAGE)
-    printer.write(result("A", "b.mp4", 0, 0), IMAGE)
-    assert out.getvalue() == "0.00\tA\n2.00\tB\n9.00\tA\n0.00\tA\n"
-
-
 def test_every_character_of_the_shipped_model_can_be_drawn():
     assert Font(FONT).can_draw(load_alphabet("shipped"))
     assert len({annotate(IMAGE, result(text)).tobytes() for text in ["ως", "ώς", "ωσ"]}) == 3
@@ -34,7 +24,7 @@ def test_every_character_of_the_shipped_model_can_be_drawn():
 
 def test_annotated_copies_replace_nothing(tmp_path):
     (tmp_path / "a.jpg").write_text("the original")
-    with AnnotationWriter(tmp_path) as writer:
+    with closing(AnnotationWriter(tmp_path)) as writer:
         writer.write(result("A", str(tmp_path / "a.jpg")), IMAGE)
         writer.write(result("B", "elsewhere/a.png"), IMAGE)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a-2.jpg", "a-3.jpg", "a.jpg"]
@@ -43,7 +33,7 @@ def test_annotated_copies_replace_nothing(tmp_path):
 
 def test_each_annotated_video_keeps_its_timing_even_after_an_error(tmp_path):
     times = [0, 0.1, 0.75]
-    with pytest.raises(KeyboardInterrupt), AnnotationWriter(tmp_path) as writer:
+    with pytest.raises(KeyboardInterrupt), closing(AnnotationWriter(tmp_path)) as writer:
         for source in ("a.mov", "b.mov"):
             for frame, time in enumerate(times):
                 writer.write(result("A", source, frame, time), IMAGE)

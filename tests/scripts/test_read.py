@@ -47,7 +47,17 @@ def test_each_bad_file_gets_one_line_and_the_rest_are_read(read, tmp_path):
     assert result["signs"][0]["words"] == [0, 1, 2]
 
 
-@pytest.mark.parametrize("arguments", [["--json", "ψωμί.jpg"], ["--json", "upload", "upload"], ["--threshold", "2"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--tracks", "a.jsonl"],
+        ["--subtitles", "a.srt"],
+        ["--json", "a", "--tracks", "a", "a.mp4"],
+        ["--json", "ψωμί.jpg"],
+        ["--json", "upload", "upload"],
+        ["--threshold", "2"],
+    ],
+)
 def test_a_wrong_call_exits_with_2_and_harms_nothing(read, tmp_path, arguments):
     photo = shutil.copy("ψωμί.jpg", tmp_path / "upload").read_bytes()
     assert read(*arguments, "other.jpg").returncode == 2
@@ -75,3 +85,24 @@ def test_an_interrupted_run_leaves_valid_outputs(command, write_video, bakery, t
     assert process.returncode == 130
     assert [record["frame"] for record in records[:3]] == [0, 1, 2]
     assert len([frame.image for frame in read_frames(["drawn"])]) >= len(records)
+
+
+def test_a_video_gives_its_frames_its_signs_and_subtitles(read, write_video, bakery, tmp_path):
+    write_video("a.mp4", [bakery] * 6)
+    run = read("a.mp4", "--json", "-", "--tracks", "signs.jsonl", "--subtitles", "a.VTT", "--every", "2")
+    records, [sign] = (
+        list(map(json.loads, text.splitlines())) for text in (run.stdout, (tmp_path / "signs.jsonl").read_text("utf-8"))
+    )
+    assert [(record["frame"], record["words"][0]["track"]) for record in records] == [
+        (0, sign["tracks"][0]),
+        (2, sign["tracks"][0]),
+        (4, sign["tracks"][0]),
+    ]
+    assert (sign["text"], sign["first_time"], sign["last_time"], sign["best_frame"]) == (
+        "ΦΟΥΡΝΟΣ Ζεστό ψωμί",
+        0,
+        0.4,
+        0,
+    )
+    assert (tmp_path / "a.VTT").read_text("utf-8").startswith("WEBVTT\n\n1\n00:00:00.000 --> 00:00:01.000\nΦΟΥΡΝΟΣ")
+    assert read("a.mp4").stdout == "0.00\tΦΟΥΡΝΟΣ Ζεστό ψωμί\n"

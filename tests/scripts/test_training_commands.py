@@ -9,7 +9,6 @@ from signreader.core.alphabet import read_alphabet
 from signreader.core.image import load_image
 from signreader.core.model_folder import ModelFolder
 from signreader.pipeline import SignReader
-from signreader.recognizer.crnn import load_classes
 from signreader.scripts.main import main
 from signreader.training import study
 
@@ -90,5 +89,5 @@ def test_a_study_varies_one_setting_at_a_time(words, tmp_path, monkeypatch):
     rows = [line.split(",") for line in (tmp_path / "study/study.csv").read_text("utf-8-sig").splitlines()[1:]]
     assert [row[1] for row in rows] == "4 12 latin latin-condensed True False muon 32 128".split()
     runs = sorted((tmp_path / "study").glob("run-*"))
-    assert [len(load_classes(ModelFolder(run))) - 2 for run in runs] == [150, 150, 96, 150]
+    assert [len(ModelFolder(run).classes("recognizer")) - 2 for run in runs] == [150, 150, 96, 150]
     assert load_image("study/study.png").std() > 10

@@ -8,11 +8,11 @@ import torch
 from signreader.core.backends import load_network
 from signreader.core.errors import DatasetError
 from signreader.core.image import encode_jpeg
+from signreader.core.maps import to_input
 from signreader.core.model_folder import ModelFolder
 from signreader.datasets.samples import Crop, Scene
 from signreader.datasets.store import Store, StoreWriter
 from signreader.detector import east
-from signreader.detector.contract import to_input
 from signreader.recognizer import crnn, strips
 from signreader.training.crnn_task import CrnnTask
 from signreader.training.east_task import EastTask
@@ -29,16 +29,15 @@ def data(tmp_path, bakery):
 
 
 def assert_graphs_match(task, shipped, folder, batches):
-    """Both the shipped graph and a fresh export, in every backend, against PyTorch."""
+    """Both the shipped graph and a fresh export, in every backend, against PyTorch. OpenVINO may take bfloat16."""
     task.export(task.network.eval(), folder)
     for graph in (ModelFolder(shipped).graph, folder.graph):
-        for backend in ("opencv", "openvino"):
+        for backend, tolerance in {"opencv": 0.001, "openvino-float": 0.03, "openvino": 0.2}.items():
             network = load_network(graph, backend)
             for batch in batches:
                 outputs = {output.shape: output for output in network(batch)}
                 for expected in as_backend(task.network)(batch):
-                    # Loose enough for bfloat16, which OpenVINO takes where the CPU has it.
-                    assert np.abs(outputs[expected.shape] - expected).mean() < 0.03 * np.abs(expected).mean()
+                    assert np.abs(outputs[expected.shape] - expected).mean() < tolerance * np.abs(expected).mean()
 
 
 def test_the_detectors_graph_equals_its_weights_at_any_size(tmp_path, bakery):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from signreader.core.maps import MapSettings
 from signreader.core.orthography import fold
 from signreader.core.polygon import bounding_box, shared_area
 from signreader.core.results import Word
@@ -46,7 +47,7 @@ def judged(search: WordSearch, scene: Scene, weight: float) -> Iterator[tuple[Ev
 
 
 if __name__ == "__main__":
-    detector = east.EastDetector.load(east.SHIPPED, "auto", east.DetectorSettings())
+    detector = east.EastDetector.load(east.SHIPPED, "auto", MapSettings())
     search = WordSearch(detector, crnn.CrnnRecognizer.load(crnn.SHIPPED, "auto"), 0)
     rows: list[tuple[Evidence, bool, float]] = []
     rng = random.Random(0)

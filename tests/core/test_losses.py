@@ -1,6 +1,6 @@
 import torch
 
-from signreader.recognizer.loss import ctc_loss
+from signreader.core.losses import ctc_loss
 
 OTHER_CASE = torch.tensor([0, 2, 1, 3])  # blank, A, a, 7
 

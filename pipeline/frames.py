@@ -1,0 +1,18 @@
+"""A picture on its way through the reader."""
+
+import os
+from dataclasses import dataclass
+
+from ..core.image import Image
+
+Input = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Frame:
+    source: str
+    image: Image
+    index: int | None = None
+    time: float | None = None  # seconds
+    dropped: int | None = None  # so far, of a live source's frames
+    full_size: tuple[int, int] | None = None  # the original's width and height, where `image` may be reduced

@@ -1,0 +1,1 @@
+"""PGNet, which finds and reads words in one pass."""

@@ -1,0 +1,72 @@
+"""The GPU path. Where there is no GPU, the same code runs on PyTorch's CPU device."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+
+from signreader.core import backends
+from signreader.core.errors import ModelError
+from signreader.core.image import to_grey
+from signreader.core.polygon import box, upside_down
+from signreader.core.torch_backend import TorchNetwork
+from signreader.pipeline import SignReader, models
+from signreader.recognizer.device_strips import cut_on_device
+from signreader.recognizer.strips import cut_from
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    for module in (backends, models):
+        monkeypatch.setattr(module, "has_cuda", lambda: True)
+    monkeypatch.setattr(models, "CUDA_DEVICE", DEVICE.type)
+
+
+@pytest.mark.parametrize(
+    ("options", "on_device"),
+    [({}, {"East", "Crnn"}), ({"backend": "cuda", "detector_backend": "opencv"}, {"Crnn"})],
+    ids=["unasked", "EAST on OpenCV"],
+)
+def test_the_device_reads_what_the_cpu_reads(gpu, example, example_signs, monkeypatch, options, on_device):
+    used, call = set(), TorchNetwork.__call__
+    monkeypatch.setattr(
+        TorchNetwork, "__call__", lambda own, batch: used.add(type(own._network).__name__) or call(own, batch)
+    )
+    assert {sign.text for sign in SignReader(**options).read(example).signs} == example_signs
+    assert used == on_device
+
+
+def test_strips_cut_on_the_device_match_those_cut_by_opencv(bakery):
+    grey, outlines = to_grey(bakery), [box(55, 50, 325, 110), upside_down(box(-10, 120, 250, 160))]
+    theirs = cut_on_device(grey, device=DEVICE)(outlines, 128).cpu().numpy()
+    assert np.abs(theirs - cut_from(grey)(outlines, 128)).mean() < 0.06
+
+
+def test_calls_that_wait_together_go_as_one_batch_and_each_gets_its_own_answer():
+    sizes, released = [], threading.Event()
+
+    class Doubler(torch.nn.Module):
+        def forward(self, batch):
+            sizes.append(len(batch))
+            released.wait()
+            return 2 * batch
+
+    network = TorchNetwork(Doubler(), DEVICE)
+    with ThreadPoolExecutor(5) as pool:
+        answers = pool.map(network, [np.full((1, 3), number, np.float32) for number in range(5)])
+        while sum(sizes) + len(network._waiting) < 5:
+            time.sleep(0.01)
+        released.set()
+        assert [answer[0].tolist() for answer in answers] == [[[2 * number] * 3] for number in range(5)]
+    assert len(sizes) <= 2
+
+
+def test_cuda_without_a_gpu_names_the_remedy(monkeypatch):
+    monkeypatch.setattr(backends, "has_cuda", lambda: False)
+    with pytest.raises(ModelError, match="`cuda` extra"):
+        SignReader(backend="cuda")
