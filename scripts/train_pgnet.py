@@ -1,0 +1,43 @@
+"""`signreader train-pgnet`."""
+
+import argparse
+import sys
+
+import torch
+
+from signreader.recognizer.alphabet_files import load_alphabet
+from signreader.scripts.main import main
+from signreader.scripts.options import ALPHABET_HELP, add_languages_argument
+from signreader.scripts.training_options import add_training_arguments, data_of, init_of, settings_of
+from signreader.spotter.pgnet import BACKBONES, SHIPPED
+from signreader.training.loop import Run
+from signreader.training.pgnet_task import BATCH_SIZE, PgNetTask
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_training_arguments(parser, SHIPPED, BATCH_SIZE)
+    add = parser.add_argument
+    add("--alphabet", metavar="FILE", help=f"{ALPHABET_HELP} (default: that of --init)")
+    add_languages_argument(parser, "whose words the model expects (default: as in --init)")
+    add("--backbone", choices=BACKBONES, help="default: that of --init, or else twin")
+    add("--refine", action="store_true", help="train the graph refinement, with all else frozen")
+
+
+def run(options: argparse.Namespace) -> int:
+    torch.manual_seed(options.seed)
+    task = PgNetTask(
+        *data_of(options),
+        init_of(options),
+        alphabet=options.alphabet and load_alphabet(options.alphabet),
+        languages=options.languages,
+        backbone=options.backbone,
+        refine=options.refine,
+        batch_size=options.batch_size,
+        augment=options.augment,
+    )
+    Run(task, settings_of(options)).train()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(["train-pgnet", *sys.argv[1:]]))
