@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from .cores import CORES, LANES
 from .errors import ModelError, OptionError, cause_of
 from .int8 import quantise
 
@@ -23,18 +24,9 @@ Network: TypeAlias = Callable[[NDArray[np.float32]], list[NDArray[np.float32]]]
 
 BACKENDS = ("auto", "opencv", "openvino", "openvino-float", "opencl", "cuda")
 IS_OPENCV_4 = cv2.__version__.startswith("4.")
-CORES_VARIABLE = "SIGNREADER_CORES"
-_ALL_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-CORES = int(os.environ.get(CORES_VARIABLE) or _ALL_CORES)
-LANES = (
-    2 if CORES <= 2 else 3
-)  # calls that run side by side, each on its share of the cores; more would wait for Python
 _AVX2 = 11  # OpenCV's number for it
 _IMPORTING = threading.Lock()
-_COMPILED_KERNELS = 512  # OpenVINO's cache, which would grow with every new picture size
-
-if CORES < _ALL_CORES:
-    cv2.setNumThreads(CORES)
+_COMPILED_KERNELS = 1400  # bounds OpenVINO's cache to about 20 picture sizes; a new one takes 15 ms to prepare
 
 
 def check_backend(backend: str) -> None:

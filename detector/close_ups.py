@@ -15,7 +15,8 @@ TEXT_PX, HEIGHT_PX, MARGIN_PX = 32, 96, 40
 MAX_OFFSET_PX = 22  # of a word's middle from the close-up's, across the line
 MIN_SHARED = 0.2  # with the outline that is looked at
 ROW_PX = 2048  # close-ups are searched side by side, in rows no longer than this
-_GAP_PX = 8
+ROW_STEP_PX = 256  # rows come in few lengths, since a backend must prepare for each new one
+_GAP_PX, _GREY = 8, 116
 
 
 def detect_closely(
@@ -23,9 +24,9 @@ def detect_closely(
 ) -> Iterator[Detection]:
     """What `detect` finds in the place of each outline."""
     for row in _rows([(outline, *_close_up(image, outline)) for outline in outlines]):
-        tiles = [np.pad(tile, ((0, 0), (0, _GAP_PX), (0, 0)), constant_values=116) for _, tile, _ in row]
+        tiles = [np.pad(tile, ((0, 0), (0, _GAP_PX), (0, 0)), constant_values=_GREY) for _, tile, _ in row]
         lefts = np.cumsum([0, *(tile.shape[1] for tile in tiles[:-1])])
-        for found in detect(np.concatenate(tiles, axis=1)):
+        for found in detect(_padded(np.concatenate(tiles, axis=1))):
             x, y = found.outline.mean(axis=0)
             index = max(int(np.searchsorted(lefts, x)) - 1, 0)
             outline, _, back = row[index]
@@ -33,6 +34,10 @@ def detect_closely(
             least = MIN_SHARED * min(area_of(outline), area_of(placed.outline))
             if abs(y - HEIGHT_PX / 2) < MAX_OFFSET_PX and shared_area(placed.outline, outline) > least:
                 yield placed
+
+
+def _padded(row: Image) -> Image:
+    return np.pad(row, ((0, 0), (0, -row.shape[1] % ROW_STEP_PX), (0, 0)), constant_values=_GREY)
 
 
 _CloseUp = tuple[Polygon, Image, NDArray[np.float64]]

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from ..core.backends import Network, load_network
+from ..core.cores import side_by_side
 from ..core.errors import ModelError
 from ..core.image import Image, rescale
 from ..core.maps import MAX_ENLARGEMENT, MAX_INPUT_SIZE, STRIDE, MapSettings, to_input
@@ -46,16 +47,19 @@ class EastDetector:
     def detect(self, image: Image) -> list[Detection]:
         """Candidate words, in the picture's pixels. A large word may be found at two levels."""
         height, width = image.shape[:2]
-        detections: list[Detection] = []
-        level = image
-        for index, (scale, border_px) in enumerate(_levels(width, height, self.settings)):
+        level, levels = image, list[tuple[Image, int]]()
+        for scale, border_px in _levels(width, height, self.settings):
             level = rescale(level, scale * width / level.shape[1], quickly=not self.settings.is_thorough)
+            levels.append((level, border_px))
+
+        def search(index: int) -> list[Detection]:
+            level, border_px = levels[index]
             back = np.diag([width / level.shape[1], height / level.shape[0]]) @ [[1, 0, -border_px], [0, 1, -border_px]]
             framed = _with_border(level, border_px) if border_px else level
             found = _detect_level(self.network, self.settings.threshold, framed)
-            large = (d for d in found if not index or side_of(d.outline) > COARSE_MIN_TEXT_PX)
-            detections += (d.mapped(back) for d in large)
-        return detections
+            return [own.mapped(back) for own in found if not index or side_of(own.outline) > COARSE_MIN_TEXT_PX]
+
+        return [detection for found in side_by_side(search, range(len(levels))) for detection in found]
 
     def detect_again(self, image: Image, outlines: Sequence[Polygon]) -> list[Detection]:
         """Fresh outlines for these words, each from a close-up."""

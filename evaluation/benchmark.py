@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.backends import CORES_VARIABLE
+from ..core.cores import CORES_VARIABLE
 from ..core.errors import InputError, ModelError
 from ..core.results import Failure
 from ..pipeline.frames import Frame

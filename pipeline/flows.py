@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ..core.backends import LANES
+from ..core.cores import LANES
 from ..core.image import Image
 from ..core.results import Failure, Result
 from .frames import Frame
@@ -18,6 +18,7 @@ Assembler = Callable[[Frame, Sequence[FoundWord]], Result]
 T = TypeVar("T")
 U = TypeVar("U")
 
+PHOTOS_AHEAD = 4  # evens out photos with much text and with little
 FRAMES_AHEAD = 12  # enough for the next key frame to be searched while the last one is read
 
 
@@ -29,7 +30,8 @@ def photo_stages(search: Search[Any], assemble: Assembler, workers: int = LANES)
         frame, candidates = detected
         return assemble(frame, search.words(frame.image, candidates)), frame.image
 
-    return [Stage(_or_failure(detect), workers), Stage(_or_failure(recognise), workers)]
+    steps: list[Callable[[Any], Any]] = [detect, recognise]
+    return [Stage(_or_failure(step), workers, PHOTOS_AHEAD - workers) for step in steps]
 
 
 def video_stages(search: Search[Any], assemble: Assembler) -> list[Stage]:

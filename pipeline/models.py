@@ -1,12 +1,12 @@
 """The models that a user can choose from, and loading their networks."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from ..core.backends import check_backend, has_cuda, require_cuda
+from ..core.cores import side_by_side
 from ..core.errors import OptionError
 from ..core.image import Image
 from ..core.maps import MapSettings
@@ -83,9 +83,8 @@ class ModelChoice:
             return spotting, spotting
         names = self.model or "accurate", self.model or "fast"
         settings_of = {name: self._settings(name) for name in names}
-        with ThreadPoolExecutor(1) as pool:  # compiling a network leaves Python free
-            loading = pool.submit(self._load_recognizer)
-            detector, recognizer = self._load_detector(), loading.result()
+        loaders: list[Callable[[], Any]] = [self._load_detector, self._load_recognizer]
+        detector, recognizer = side_by_side(lambda load: load(), loaders)
         photos, video = (
             WordSearch(replace(detector, settings=settings_of[name]), recognizer, self.min_confidence) for name in names
         )

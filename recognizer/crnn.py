@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..core.backends import Network, load_network
 from ..core.classes import Classes
+from ..core.cores import side_by_side
 from ..core.ctc import softmax
 from ..core.errors import ModelError, OptionError
 from ..core.image import Image
@@ -77,14 +78,19 @@ class CrnnRecognizer:
         by_width = defaultdict(list)
         for index, width in enumerate(widths):
             by_width[self._width or width].append(index)
-        readings: list[list[Reading]] = [[] for _ in items]
-        for width, indices in by_width.items():
-            size = MAX_BATCH_COLUMNS // width
-            for start in range(0, len(indices), size):
-                batch = indices[start : start + size]
-                for index, steps in zip(batch, self._chances(to_batch([items[i] for i in batch], width)), strict=True):
-                    readings[index] = self._speller.words(steps)
-        return readings
+        batches = [
+            (width, indices[start : start + MAX_BATCH_COLUMNS // width])
+            for width, indices in by_width.items()
+            for start in range(0, len(indices), MAX_BATCH_COLUMNS // width)
+        ]
+
+        def read(batch: tuple[int, list[int]]) -> dict[int, list[Reading]]:
+            width, indices = batch
+            chances = self._chances(to_batch([items[index] for index in indices], width))
+            return dict(zip(indices, map(self._speller.words, chances), strict=True))
+
+        readings = {index: words for own in side_by_side(read, batches) for index, words in own.items()}
+        return [readings[index] for index in range(len(items))]
 
     def _chances(self, batch: Any) -> NDArray[np.float32]:
         """(strips, steps, classes)."""

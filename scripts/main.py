@@ -37,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="signreader: %(message)s")
     logging.getLogger("signreader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that outputs are closed, as on Ctrl-C
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's matrices here are small, and its idle threads spin
     try:
         script = import_module(f"signreader.scripts.{COMMANDS[command][0]}")  # only this one: torch is slow to import
         script.add_arguments(parsers[command])

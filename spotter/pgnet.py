@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.backends import Network, load_network
+from ..core.cores import side_by_side
 from ..core.ctc import softmax
 from ..core.errors import ModelError
 from ..core.image import Image, rescale
@@ -63,14 +64,14 @@ class PgNetSpotter:
         levels = [rescale(image, min(self.settings.input_size / math.sqrt(width * height), MAX_ENLARGEMENT))]
         while min(levels[-1].shape[:2]) >= MIN_LEVEL_SIDE_PX:
             levels.append(rescale(levels[-1], 0.5, quickly=True))
-        spots: list[Spot] = []
-        for level in levels:
+
+        def search(level: Image) -> list[Spot]:
             least = 0 if level is levels[0] else TEXT_RANGE_PX[0]
             most = math.inf if level is levels[-1] else TEXT_RANGE_PX[1]
-            spots += self._spot_level(
-                level, least, most, np.array([width / level.shape[1], height / len(level)], np.float32)
-            )
-        return spots
+            back = np.array([width / level.shape[1], height / len(level)], np.float32)
+            return list(self._spot_level(level, least, most, back))
+
+        return [spot for found in side_by_side(search, levels) for spot in found]
 
     def _spot_level(self, level: Image, least_px: float, most_px: float, back: NDArray[np.float32]) -> Iterator[Spot]:
         batch = to_input(level)[None]

@@ -1,0 +1,28 @@
+"""How the processor's cores are shared out."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import cv2
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+CORES_VARIABLE = "SIGNREADER_CORES"
+_ALL_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+CORES = int(os.environ.get(CORES_VARIABLE) or _ALL_CORES)
+LANES = 2 if CORES <= 2 else 3  # network calls at one time, each on its share of the cores; more would wait for Python
+
+if CORES < _ALL_CORES:
+    cv2.setNumThreads(CORES)
+
+
+def side_by_side(step: Callable[[T], U], items: Sequence[T]) -> list[U]:
+    """Spreads the network calls of one picture over the lanes, so that a lone picture has all the cores."""
+    if CORES == 1 or len(items) < 2:
+        return list(map(step, items))
+    with ThreadPoolExecutor(LANES) as pool:
+        return list(pool.map(step, items))
