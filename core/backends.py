@@ -26,7 +26,7 @@ BACKENDS = ("auto", "opencv", "openvino", "openvino-float", "opencl", "cuda")
 IS_OPENCV_4 = cv2.__version__.startswith("4.")
 _AVX2 = 11  # OpenCV's number for it
 _IMPORTING = threading.Lock()
-_COMPILED_KERNELS = 1400  # bounds OpenVINO's cache to about 20 picture sizes; a new one takes 15 ms to prepare
+_COMPILED_KERNELS = 1000  # bounds OpenVINO's cache to about 15 picture sizes; a new one takes 15 ms to prepare
 
 
 def check_backend(backend: str) -> None:

@@ -1,5 +1,6 @@
 """How the processor's cores are shared out."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -15,9 +16,12 @@ CORES_VARIABLE = "SIGNREADER_CORES"
 _ALL_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 CORES = int(os.environ.get(CORES_VARIABLE) or _ALL_CORES)
 LANES = 2 if CORES <= 2 else 3  # network calls at one time, each on its share of the cores; more would wait for Python
+_M_ARENA_MAX = -8
 
 if CORES < _ALL_CORES:
     cv2.setNumThreads(CORES)
+if sys.platform == "linux" and hasattr(_libc := ctypes.CDLL(None), "mallopt"):
+    _libc.mallopt(_M_ARENA_MAX, CORES)  # glibc would give each thread a heap, and each would grow to the largest photo
 
 
 def side_by_side(step: Callable[[T], U], items: Sequence[T]) -> list[U]:

@@ -9,6 +9,10 @@ class InputError(SignReaderError):
     """A photo, video or stream cannot be read."""
 
 
+class TooLargeError(InputError):
+    """An input is past a stated limit."""
+
+
 class OptionError(SignReaderError, ValueError):
     """A setting is out of range, or two settings contradict each other."""
 

@@ -4,9 +4,9 @@ import io
 import math
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -17,16 +17,30 @@ import PIL.ImageSequence
 import pillow_heif
 from numpy.typing import NDArray
 
-from .errors import InputError, cause_of
+from .errors import InputError, TooLargeError, cause_of
 
 Image: TypeAlias = NDArray[Any]  # uint8: (height, width, 3) RGB, or (height, width) grey
 Size: TypeAlias = tuple[int, int]  # width and height
 ImageSource: TypeAlias = str | os.PathLike[str] | bytes | NDArray[Any] | PIL.Image.Image
+Position: TypeAlias = tuple[float, float]  # longitude and latitude
 
-_PAGED_FORMATS = {"TIFF", "GIF", "WEBP", "PNG"}  # a JPEG's or HEIC's further pictures are previews and depth maps
-_UNREADABLE = (OSError, EOFError, ValueError, TypeError, SyntaxError, RuntimeError, PIL.Image.DecompressionBombError)
+MAX_PIXELS = 250 * 10**6
+# Pillow's other formats are not photos, and it opens some of them by running another program.
+_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "HEIF", "WEBP", "TIFF", "AVIF", "JPEG2000")
+_PAGED_FORMATS = {"TIFF", "GIF", "WEBP", "PNG", "HEIF", "AVIF"}  # a JPEG's further pictures are previews and depth maps
+_UNREADABLE = (OSError, EOFError, ValueError, TypeError, SyntaxError, RuntimeError)
 
 pillow_heif.register_heif_opener()
+if PIL.Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below a phone's 200 megapixels
+    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+
+class Picture(NamedTuple):
+    image: Image
+    full_size: Size  # of the upright original; `image` may be smaller
+    position: Position | None  # from EXIF
+    page: int | None  # from 0, in a file of several
+    pages: int | None
 
 
 def load_image(source: ImageSource, *, upright: bool = True) -> Image:
@@ -38,35 +52,71 @@ def load_image(source: ImageSource, *, upright: bool = True) -> Image:
         return _pixels(picture, upright)
 
 
-def load_reduced(source: ImageSource, least_pixels: float) -> tuple[Image, Size]:
-    """As `load_image`, with the full size. A large JPEG is decoded at a half, a quarter or an eighth of it."""
+def load_picture(source: ImageSource, least_pixels: float) -> Picture:
+    """Of several pages, the first. A large JPEG is decoded smaller, with at least `least_pixels`."""
     with _opened(source) as picture:
         return _reduced(picture, math.inf if picture is source else least_pixels)
 
 
-def load_pages(path: Path, least_pixels: float = math.inf) -> Iterator[tuple[int | None, Image, Size]]:
-    """Every page or animation frame of a file, with its index. A file of one picture has no index."""
+def load_pages(path: Path, least_pixels: float = math.inf) -> Iterator[Picture]:
+    """Every page or animation frame of a file."""
     with _opened(path) as picture:
-        if picture.format in _PAGED_FORMATS and getattr(picture, "is_animated", False):
-            pages = PIL.ImageSequence.Iterator(picture)
-            yield from ((index, *_reduced(page, least_pixels)) for index, page in enumerate(pages))
-        else:
-            yield None, *_reduced(picture, least_pixels)
+        for page in PIL.ImageSequence.Iterator(picture) if _page_count(picture) else [picture]:
+            yield _reduced(page, least_pixels)
 
 
-def _reduced(picture: PIL.Image.Image, least_pixels: float) -> tuple[Image, Size]:
+def position_in(path: str) -> Position | None:
+    with suppress(InputError), _opened(path) as picture:
+        return _position(picture)
+    return None
+
+
+def is_picture(path: Path) -> bool:
+    """By its content."""
+    with suppress(InputError), _opened(path):
+        return True
+    return False
+
+
+def _page_count(picture: PIL.Image.Image) -> int | None:
+    is_paged = picture.format in _PAGED_FORMATS and getattr(picture, "is_animated", False)
+    return getattr(picture, "n_frames", None) if is_paged else None
+
+
+def _reduced(picture: PIL.Image.Image, least_pixels: float) -> Picture:
+    _check_size(picture)
     width, height = picture.size
     scale = math.sqrt(least_pixels / max(width * height, 1))
     is_reduced = scale <= 0.5 and picture.draft(None, (math.ceil(width * scale), math.ceil(height * scale)))
     image = _pixels(picture, upright=True)
     if not is_reduced:
-        return image, (image.shape[1], len(image))
-    is_on_its_side = picture.getexif().get(PIL.ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    return image, (height, width) if is_on_its_side else (width, height)
+        height, width = image.shape[:2]
+    elif picture.getexif().get(PIL.ExifTags.Base.Orientation) in (5, 6, 7, 8):
+        width, height = height, width
+    pages = _page_count(picture)
+    return Picture(image, (width, height), _position(picture), picture.tell() if pages else None, pages)
+
+
+def _check_size(picture: PIL.Image.Image) -> None:
+    if picture.width * picture.height > MAX_PIXELS:
+        raise PIL.Image.DecompressionBombError
+
+
+def _position(picture: PIL.Image.Image) -> Position | None:
+    """Phones that have no fix write zeros, or nothing."""
+    tags, degrees = PIL.ExifTags.GPS, []
+    with suppress(KeyError, TypeError, ValueError, ZeroDivisionError):
+        gps = picture.getexif().get_ifd(PIL.ExifTags.IFD.GPSInfo)
+        for value, side in ((tags.GPSLongitude, tags.GPSLongitudeRef), (tags.GPSLatitude, tags.GPSLatitudeRef)):
+            size = sum(float(part) / 60**place for place, part in enumerate(gps[value]))
+            degrees.append(round(-size if gps.get(side) in ("W", "S") else size, 7))
+        if any(degrees) and abs(degrees[0]) <= 180 and abs(degrees[1]) <= 90:
+            return degrees[0], degrees[1]
+    return None
 
 
 def has_picture_suffix(path: Path) -> bool:
-    return PIL.Image.registered_extensions().get(path.suffix.lower()) in PIL.Image.OPEN
+    return PIL.Image.registered_extensions().get(path.suffix.lower()) in (*_FORMATS, "MPO")
 
 
 def pictures_in(folder: Path) -> list[Path]:
@@ -89,10 +139,15 @@ def _opened(source: ImageSource) -> Iterator[PIL.Image.Image]:
                 raise ValueError(f"expected an array of uint8 pixels, not {source.dtype} of shape {source.shape}")
             yield PIL.Image.fromarray(source)
         else:
-            with PIL.Image.open(io.BytesIO(source) if isinstance(source, bytes) else source) as picture:
+            with PIL.Image.open(
+                io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS
+            ) as picture:
+                _check_size(picture)
                 yield picture
     except PIL.UnidentifiedImageError as error:
         raise InputError(f"{name_of(source)}: not a picture in a known format") from error
+    except PIL.Image.DecompressionBombError as error:
+        raise TooLargeError(f"{name_of(source)}: over the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except _UNREADABLE as error:
         raise InputError(f"{name_of(source)}: {cause_of(error)}") from error
 

@@ -42,7 +42,9 @@ class MapSettings:
 def to_input(image: Image) -> NDArray[np.float32]:
     """(height, width, 3) RGB to (3, padded height, padded width), padded right and below."""
     height, width = image.shape[:2]
-    planes = np.zeros((3, height + -height % SIDE_MULTIPLE, width + -width % SIDE_MULTIPLE), np.float32)
+    # A backend must prepare for each new size, which takes longer than a small picture itself.
+    step = SIDE_MULTIPLE * (2 if max(height, width) <= 512 else 1)
+    planes = np.zeros((3, height + -height % step, width + -width % step), np.float32)
     for plane, channel, mean in zip(planes, cv2.split(image), MEAN_RGB, strict=True):
         np.subtract(channel, mean, out=plane[:height, :width])
     return planes

@@ -1,6 +1,6 @@
 """What a reader returns. Coordinates are pixels of the upright original."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 Points: TypeAlias = tuple[tuple[int, int], ...]  # from the text's own top left, clockwise
@@ -9,7 +9,9 @@ Points: TypeAlias = tuple[tuple[int, int], ...]  # from the text's own top left,
 class _Record:
     def to_record(self) -> dict[str, Any]:
         """As JSON would hold it, without the fields that do not apply."""
-        return {name: value for name, value in vars(self).items() if value is not None}
+        fields = vars(self)
+        nulls = ["shop"] if fields.get("shop_score") is not None else []  # a sign that is in no directory says so
+        return {name: value for name, value in fields.items() if value is not None or name in nulls}
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Sign(_Record):
     confidence: float
     polygon: Points
     words: tuple[int, ...]  # indices into the result's words, in reading order
+    shop: dict[str, Any] | None = field(default=None, hash=False)  # its row in the directory
+    shop_score: float | None = None  # None without a directory
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,11 @@ class Result(_Record):
     width: int
     height: int
     words: tuple[Word, ...]
-    signs: tuple[Sign, ...]  # tallest lettering first
+    signs: tuple[Sign, ...]  # most prominent first
     frame: int | None = None  # from 0, in a video or a file of several pages
     time: float | None = None  # seconds from the video's first frame
     dropped: int | None = None  # how many of a live source's frames have been passed over, to keep up
+    pages: int | None = None  # in a file of several
 
     def to_record(self) -> dict[str, Any]:
         parts = {"words": [word.to_record() for word in self.words], "signs": [sign.to_record() for sign in self.signs]}
@@ -60,6 +65,8 @@ class SignTrack(_Record):
     best_frame: int  # where it was read most surely
     polygon: Points  # in that frame
     tracks: tuple[int, ...]  # of its words
+    shop: dict[str, Any] | None = field(default=None, hash=False)
+    shop_score: float | None = None
 
 
 @dataclass(frozen=True)
@@ -68,3 +75,15 @@ class Failure(_Record):
 
     source: str
     error: str
+
+
+def from_record(record: dict[str, Any]) -> Result | Failure:
+    """The inverse of `to_record`."""
+    if "error" in record:
+        return Failure(**record)
+    words = tuple(Word(**own | {"polygon": tuple(map(tuple, own["polygon"]))}) for own in record["words"])
+    signs = tuple(
+        Sign(**own | {"polygon": tuple(map(tuple, own["polygon"])), "words": tuple(own["words"])})
+        for own in record["signs"]
+    )
+    return replace(Result(**record), words=words, signs=signs)

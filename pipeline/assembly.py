@@ -1,5 +1,6 @@
 """Putting found words together as a result: signs, scripts and the shape of the outlines."""
 
+import math
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from ..core.orthography import GREEK, script_of
-from ..core.polygon import Polygon, bounding_box, corners_of, quarter_turns_of
+from ..core.polygon import Polygon, bounding_box, corners_of, height_of, quarter_turns_of
 from ..core.results import Points, Result, Sign, Word
 from .frames import Frame
 from .grouping import frame_of, group_into_signs
@@ -32,8 +33,8 @@ def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape, *, prefers_
     words: list[Word] = []
     signs = []
     picture_lead = _greek_lead(found)
-    for indices in group_into_signs([word.outline for word in found]):
-        members = [found[index] for index in indices]
+    groups = ([found[index] for index in indices] for indices in group_into_signs([word.outline for word in found]))
+    for members in sorted(groups, key=lambda members: -max(map(_prominence, members))):
         is_greek = (_greek_lead(members) or picture_lead or prefers_greek) > 0
         own = [
             Word((is_greek and w.spelling.greek_text) or w.text, round(w.confidence, 3), points(w.outline), w.track)
@@ -44,7 +45,14 @@ def assemble(frame: Frame, found: Sequence[FoundWord], shape: Shape, *, prefers_
         signs.append(Sign(text, confidence, points(outline), tuple(range(len(words), len(words) + len(own)))))
         words += own
     time = None if frame.time is None else round(frame.time, 4)
-    return Result(frame.source, width, height, tuple(words), tuple(signs), frame.index, time, frame.dropped)
+    return Result(
+        frame.source, width, height, tuple(words), tuple(signs), frame.index, time, frame.dropped, frame.pages
+    )
+
+
+def _prominence(word: FoundWord) -> float:
+    """Tall lettering leads, unless it is a lone letter or a doubtful reading."""
+    return height_of(word.outline) * math.sqrt(word.confidence * min(len(word.text), 4))
 
 
 def _greek_lead(words: Iterable[FoundWord]) -> float:

@@ -3,38 +3,52 @@
 import logging
 import os
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 
 from ..core.results import Failure
 from .flows import Outcome
 from .frames import Input
+from .journal import recorded, unfinished
 from .outputs import Outputs
-from .reader import SignReader
 from .sources import count_frames, expand
 
 log = logging.getLogger(__name__)
 
 
 def read_to_outputs(
-    reader: SignReader, inputs: Sequence[Input], outputs: Outputs, *, every: int = 1, sequential: bool = False
+    read: Callable[[list[str]], Generator[Outcome, None, None]],
+    inputs: Sequence[Input],
+    outputs: Outputs,
+    every: int = 1,
 ) -> int:
-    """Returns how many inputs failed."""
+    """`read` gives the outcomes of some files, with each `every`th frame of a video. Returns how many inputs failed."""
     names = list(expand(inputs))
+    outputs.check(names)
+    journal = outputs.json if outputs.resume else None
+    left = unfinished(journal, names) if journal else names
     failures = 0
     with ExitStack() as stack:
-        writers = outputs.open(stack, names, with_source=len(inputs) > 1 or any(map(os.path.isdir, inputs)))
-        outcomes: Iterator[Outcome]
-        outcomes = stack.enter_context(closing(reader.read_with_images(names, every=every, sequential=sequential)))
-        if sys.stderr.isatty() and (total := count_frames(names, every)) != 1:
+        derived = outputs.open_derived(stack, names, with_source=len(inputs) > 1 or any(map(os.path.isdir, inputs)))
+        for earlier in recorded(journal) if journal else ():
+            failures += _report(earlier)
+            for writer in derived:
+                writer.write(earlier, None)
+        writers = [*derived, *outputs.open_json(stack)]  # last, since a record says that its input is done
+        outcomes = stack.enter_context(closing(read(left)))
+        if sys.stderr.isatty() and (total := count_frames(left, every)) != 1:
             outcomes = stack.enter_context(closing(_with_progress(outcomes, total)))
         for outcome, image in outcomes:
-            if isinstance(outcome, Failure):
-                failures += 1
-                log.error("%s: %s", outcome.source, outcome.error)
+            failures += _report(outcome)
             for writer in writers:
                 writer.write(outcome, image)
     return failures
+
+
+def _report(outcome: object) -> bool:
+    if isinstance(outcome, Failure):
+        log.error("%s: %s", outcome.source, outcome.error)
+    return isinstance(outcome, Failure)
 
 
 def _with_progress(outcomes: Iterable[Outcome], total: int | None) -> Generator[Outcome, None, None]:

@@ -2,12 +2,14 @@
 
 import math
 import operator
+import re
 from typing import NamedTuple
 
 from ..core.orthography import fold
 from ..recognizer.spelling import Spelling
 
 MAX_LETTERS = 8  # a longer word is no more convincing
+_ROW_OF_SHAPES = re.compile(r"([IΙL1OΟ0])\1+")  # what windows and railings read as, so being listed proves nothing
 
 
 class Evidence(NamedTuple):
@@ -50,7 +52,8 @@ WEIGHTS = Evidence(
 
 def evidence_of(spelling: Spelling, score: float, *, upside_down: bool, cover: float, cut_off: float) -> Evidence:
     reading, length = _logit(spelling.probability), math.log(min(max(len(fold(spelling.text)), 1), MAX_LETTERS))
-    listed = spelling.odds > 1, math.log(spelling.odds) * length
+    odds = 1 if _ROW_OF_SHAPES.fullmatch(fold(spelling.text)) else spelling.odds
+    listed = odds > 1, math.log(odds) * length
     return Evidence(1, reading, reading * length, length, *listed, _logit(score), upside_down, cover**0.5, cut_off)
 
 

@@ -13,7 +13,7 @@ from .stages import Stage
 from .tracking import Tracker
 from .words import FoundWord
 
-Outcome = tuple[Result, Image] | tuple[Failure, None]
+Outcome = tuple[Result | Failure, Image | None]
 Assembler = Callable[[Frame, Sequence[FoundWord]], Result]
 T = TypeVar("T")
 U = TypeVar("U")

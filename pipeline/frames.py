@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from ..core.image import Image
+from ..core.image import Image, Picture, Position, Size
 
 Input = str | os.PathLike[str]
 
@@ -15,4 +15,10 @@ class Frame:
     index: int | None = None
     time: float | None = None  # seconds
     dropped: int | None = None  # so far, of a live source's frames
-    full_size: tuple[int, int] | None = None  # the original's width and height, where `image` may be reduced
+    full_size: Size | None = None  # the original's width and height, where `image` may be reduced
+    position: Position | None = None
+    pages: int | None = None
+
+    @classmethod
+    def of(cls, source: str, picture: Picture) -> "Frame":
+        return cls(source, picture.image, picture.page, None, None, picture.full_size, picture.position, picture.pages)

@@ -28,7 +28,7 @@ def frame_of(outlines: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def group_into_signs(outlines: Sequence[Polygon]) -> list[list[int]]:
-    """The indices of each sign's words in reading order. Signs with taller lettering come first."""
+    """The indices of each sign's words in reading order."""
     if not outlines:
         return []
     quads = np.array([corners_of(outline) for outline in outlines])
@@ -53,7 +53,7 @@ def group_into_signs(outlines: Sequence[Polygon]) -> list[list[int]]:
         lines = [members[line] for line in _connected(beside[np.ix_(members, members)])]
         lines.sort(key=lambda line: y[line].mean())
         signs.append([int(word) for line in lines for word in line[np.argsort(x[line])]])
-    return sorted(signs, key=lambda sign: -heights[sign].max())
+    return signs
 
 
 def _follow_on_a_curve(outlines: Sequence[Polygon], heights: NDArray[np.floating]) -> NDArray[np.bool_]:

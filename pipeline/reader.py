@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..core.errors import OptionError
-from ..core.image import ImageSource, load_reduced, name_of
+from ..core.image import ImageSource, load_picture, name_of
 from ..core.results import Failure, Result, SignTrack
 from ..recognizer.lexicon import Lexicon
 from .assembly import Shape, assemble
@@ -17,6 +17,9 @@ from .flows import Outcome, photo_stages, video_stages
 from .frames import Frame, Input
 from .live import is_live
 from .models import ModelChoice
+from .shops.attaching import with_shops
+from .shops.directory import load_shops
+from .shops.finder import ShopFinder
 from .sign_log import SignLog
 from .sources import expand, is_moving, read_frames
 from .stages import Stage, run_sequential, run_threaded
@@ -41,6 +44,7 @@ class SignReader:
         min_confidence: float = MIN_CONFIDENCE,
         languages: str | Iterable[str] = (),
         lexicon: Input | Iterable[str] | None = None,
+        shops: Input | None = None,
     ) -> None:
         if shape not in get_args(Shape):
             raise OptionError(f"unknown shape {shape!r}; choose from {', '.join(get_args(Shape))}")
@@ -52,6 +56,9 @@ class SignReader:
         ).load()
         if self._languages or lexicon is not None:
             self._expect(lexicon)
+        directory = load_shops(Path(shops)) if shops else []
+        self.shop_columns = list(dict.fromkeys(column for shop in directory for column in shop.row))
+        self._finder = ShopFinder(directory) if directory else None
 
     def with_lexicon(self, lexicon: Input | Iterable[str] | None) -> "SignReader":
         """A reader that shares this one's networks, and has another lexicon: a file, or the words themselves."""
@@ -67,11 +74,14 @@ class SignReader:
         searches = self._for_photos, self._for_video
         self._for_photos, self._for_video = (search.expecting(self._languages, words) for search in searches)
 
-    def read(self, photo: ImageSource) -> Result:
-        """Read one picture: a path, encoded bytes, an RGB or grey array, or a Pillow image."""
-        search = self._for_photos
-        image, size = load_reduced(photo, search.settings.useful_pixels)
-        return self._assemble(Frame(name_of(photo), image, full_size=size), search.words(image, search.detect(image)))
+    def read(self, photo: ImageSource, *, fast: bool = False) -> Result:
+        """Read one picture: a path, encoded bytes, an RGB or grey array, or a Pillow image.
+
+        `fast` takes the model that reads video.
+        """
+        search = self._for_video if fast else self._for_photos
+        frame = Frame.of(name_of(photo), load_picture(photo, search.settings.useful_pixels))
+        return self._assemble(frame, search.words(frame.image, search.detect(frame.image)))
 
     def read_all(
         self, inputs: Input | Iterable[Input], *, every: int = 1, sequential: bool = False
@@ -117,7 +127,8 @@ class SignReader:
         return photo_stages(self._for_photos, self._assemble, **options)
 
     def _assemble(self, frame: Frame, words: Sequence[FoundWord]) -> Result:
-        return assemble(frame, words, self._shape, prefers_greek=self._languages[:1] == ["el"])
+        result = assemble(frame, words, self._shape, prefers_greek=self._languages[:1] == ["el"])
+        return with_shops(result, self._finder, frame.position) if self._finder else result
 
 
 def _outcomes(

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from ..core.polygon import doubles_of
-from ..core.results import Failure, Points, Result, SignTrack, Word
+from ..core.results import Failure, Points, Result, Sign, SignTrack, Word
 from .tracking import MEMORY_SECONDS
 
 MAX_GROUPINGS = 12  # kept for each word
@@ -19,6 +19,7 @@ class _Grouping:
     """Words that were seen as one sign, in reading order."""
 
     tracks: tuple[int, ...]
+    latest: Sign
     frames: int = 0
     best: tuple[float, int, Points] = (-1, 0, ())  # the sign's confidence, frame and outline where it was surest
 
@@ -70,7 +71,8 @@ class SignLog:
                 history.word, history.last_time = word, time
                 if tuple(words) not in history.groupings and len(history.groupings) >= MAX_GROUPINGS:
                     del history.groupings[min(history.groupings.values(), key=lambda own: own.merit).tracks]
-                grouping = history.groupings.setdefault(tuple(words), _Grouping(tuple(words)))
+                grouping = history.groupings.setdefault(tuple(words), _Grouping(tuple(words), sign))
+                grouping.latest = sign
                 grouping.frames += 1
                 if sign.confidence > grouping.best[0]:
                     grouping.best = sign.confidence, result.frame or 0, sign.polygon
@@ -119,4 +121,6 @@ class SignLog:
             max(member.last_time for member in members),
             *grouping.best[1:],
             tuple(tracks),
+            grouping.latest.shop,
+            grouping.latest.shop_score,
         )

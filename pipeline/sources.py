@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
 from ..core.errors import InputError, cause_of
-from ..core.image import has_picture_suffix, load_pages
+from ..core.image import has_picture_suffix, is_picture, load_pages
 from ..core.results import Failure
 from .frames import Frame, Input
 from .live import is_live, live_frames, public_name
@@ -15,7 +15,7 @@ VIDEO_SUFFIXES = set(".mp4 .m4v .mov .3gp .mkv .webm .avi .mpg .mpeg .ts .mts .m
 
 
 def is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES
+    return path.suffix.lower() in VIDEO_SUFFIXES and not (path.is_file() and is_picture(path))
 
 
 def is_moving(name: str) -> bool:
@@ -23,7 +23,7 @@ def is_moving(name: str) -> bool:
 
 
 def is_media(path: Path) -> bool:
-    return is_video(path) or has_picture_suffix(path)
+    return path.suffix.lower() in VIDEO_SUFFIXES or has_picture_suffix(path)
 
 
 def expand(inputs: Iterable[Input]) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _frames_of(name: str, every: int, least_pixels: float) -> Iterator[Frame]:
 
         yield from (Frame(name, image, index, time) for index, image, time in decode_video(path, every))
     else:
-        yield from (Frame(name, image, index, full_size=size) for index, image, size in load_pages(path, least_pixels))
+        yield from (Frame.of(name, page) for page in load_pages(path, least_pixels))
 
 
 def count_frames(names: Iterable[str], every: int = 1) -> int | None:

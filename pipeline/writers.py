@@ -5,7 +5,8 @@ from math import inf
 from typing import Protocol, TextIO
 
 from ..core.image import Image
-from ..core.results import Failure, Result, SignTrack
+from ..core.results import Failure, Result, Sign, SignTrack
+from .shops.directory import names_of
 from .sign_log import SignLog
 from .subtitles import subtitles_of
 
@@ -68,7 +69,10 @@ class SubtitleWriter(TrackWriter):
 
 
 class SignPrinter(TrackWriter):
-    """One sign a line, after its file (if asked) and, in a video, the time at which it came into view."""
+    """One sign a line, after its file (if asked) and, in a video, the time at which it came into view.
+
+    The name of its shop follows.
+    """
 
     def __init__(self, file: TextIO, *, with_source: bool, is_live: bool = False) -> None:
         super().__init__(file, LIVE_PATIENCE_SECONDS if is_live else inf)
@@ -78,10 +82,11 @@ class SignPrinter(TrackWriter):
         super().write(outcome, image)
         if isinstance(outcome, Result) and outcome.time is None:
             for sign in outcome.signs:
-                self._print(outcome.source, sign.text)
+                self._print(outcome.source, sign)
 
     def _write_sign(self, sign: SignTrack) -> None:
-        self._print(sign.source, f"{sign.first_time:.2f}", sign.text)
+        self._print(sign.source, sign, f"{sign.first_time:.2f}")
 
-    def _print(self, source: str, *columns: str) -> None:
-        print(*([source] if self._with_source else []), *columns, sep="\t", file=self._file, flush=True)
+    def _print(self, source: str, sign: Sign | SignTrack, *time: str) -> None:
+        shop = names_of(sign.shop or {})[:1]
+        print(*([source] if self._with_source else []), *time, sign.text, *shop, sep="\t", file=self._file, flush=True)

@@ -13,9 +13,10 @@ from signreader.datasets.contact_sheet import check_sheet_path
 from signreader.datasets.formats import FORMATS, Labelled, load_entries, read_entries
 from signreader.datasets.store import Store
 from signreader.evaluation.evaluate import Evaluation, Lexicons
+from signreader.pipeline import SignReader
 from signreader.scripts.main import main
 from signreader.scripts.options import add_label_arguments
-from signreader.scripts.reader_options import add_reader_arguments, reader_of
+from signreader.scripts.reader_options import add_reader_arguments, reader_options_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     check_sheet_path(options.sheet)
     lexicons = Lexicons(options.strong_lexicons, options.weak_lexicon, options.generic_lexicon)
-    evaluation, skipped = Evaluation(reader_of(options), lexicons), Counter[str]()
+    evaluation, skipped = Evaluation(SignReader(**reader_options_of(options)), lexicons), Counter[str]()
     if options.format:
         entries = read_entries(options.format, Labelled(options.data, options.labels, options.scripts, skipped))
         loaded = load_entries(tqdm(entries, unit="picture", disable=None), skipped)

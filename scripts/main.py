@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -13,6 +14,7 @@ from signreader.core.errors import OptionError, SignReaderError, cause_of
 
 COMMANDS = {
     "read": ("run_pipeline", "read the signs in photos, videos and folders"),
+    "serve": ("serve", "serve the page and the HTTP API"),
     "build-dataset": ("build_dataset", "turn labelled pictures into LMDBs"),
     "synthesize": ("synthesize", "render synthetic words or scenes into an LMDB"),
     "augment": ("augment", "write an LMDB enlarged with altered copies"),
@@ -38,6 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.getLogger("signreader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that outputs are closed, as on Ctrl-C
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's matrices here are small, and its idle threads spin
+    warnings.filterwarnings("ignore", module="PIL")  # about metadata, and about sizes that get an error of ours
     try:
         script = import_module(f"signreader.scripts.{COMMANDS[command][0]}")  # only this one: torch is slow to import
         script.add_arguments(parsers[command])
@@ -45,8 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OptionError as error:
         parsers[command].error(str(error))
     except ModuleNotFoundError as error:
-        extra = "" if command == "read" else "; install signreader's `train` extra"
-        logging.error("%s needs the package %s%s", command, error.name, extra)
+        extra = {"read": "ray", "serve": "serve"}.get(command, "train")
+        logging.error("%s needs the package %s; install signreader's `%s` extra", command, error.name, extra)
     except SignReaderError as error:
         logging.error("%s", error)
     except BrokenPipeError:  # whoever reads the output has had enough

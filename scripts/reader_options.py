@@ -1,11 +1,14 @@
 """The options that make a reader."""
 
 import argparse
-from typing import Any
+import inspect
+from pathlib import Path
+from typing import Any, get_args
 
 from signreader.core.backends import BACKENDS
 from signreader.core.orthography import LANGUAGES
 from signreader.pipeline import SignReader
+from signreader.pipeline.assembly import Shape
 from signreader.pipeline.models import MODELS
 from signreader.pipeline.words import MIN_CONFIDENCE
 
@@ -35,6 +38,13 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     add("--detector-backend", choices=BACKENDS, help="for the detector alone")
 
 
-def reader_of(options: argparse.Namespace, **more: Any) -> SignReader:
-    names = "model languages min_confidence threshold input_size detector recognizer spotter backend detector_backend"
-    return SignReader(**{name: getattr(options, name) for name in names.split()}, **more)
+def add_result_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--shops", type=Path, metavar="FILE", help="a directory of businesses, as CSV or GeoJSON, to match signs with")
+    add("--lexicon", type=Path, metavar="FILE", help="words to expect; they win where the picture allows")
+    add("--shape", choices=get_args(Shape), default="trapezoid", help="of the outlines (default: %(default)s)")
+
+
+def reader_options_of(options: argparse.Namespace) -> dict[str, Any]:
+    """The keywords of `SignReader` that a command has."""
+    return {name: value for name, value in vars(options).items() if name in inspect.signature(SignReader).parameters}

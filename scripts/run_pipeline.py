@@ -2,42 +2,52 @@
 
 import argparse
 import sys
+from collections.abc import Generator
 from pathlib import Path
-from typing import get_args
 
-from signreader.pipeline.assembly import Shape
+from signreader.core.errors import OptionError
+from signreader.pipeline import SignReader
 from signreader.pipeline.batch import read_to_outputs
+from signreader.pipeline.cluster import LOCAL, read_on_ray
+from signreader.pipeline.flows import Outcome
 from signreader.pipeline.outputs import Outputs
 from signreader.scripts.main import FAILED, main
 from signreader.scripts.options import positive_count
-from signreader.scripts.reader_options import add_reader_arguments, reader_of
+from signreader.scripts.reader_options import add_reader_arguments, add_result_arguments, reader_options_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "inputs",
-        nargs="+",
-        metavar="INPUT",
-        help="a photo, a video, a folder of them, a camera's number or a stream's URL",
-    )
+    add("inputs", nargs="+", metavar="INPUT", help="a photo, a video, a folder, a camera's number or a stream's URL")
     add("--json", type=Path, metavar="FILE", help="write one JSON line per photo or frame; - is standard output")
+    add("--csv", type=Path, metavar="FILE", help="write one row per sign, for a spreadsheet")
+    add("--geojson", type=Path, metavar="FILE", help="write one point per sign, where its photo was taken")
     add("--tracks", type=Path, metavar="FILE", help="write one JSON line per sign of a video")
     add("--subtitles", type=Path, metavar="FILE", help="write a video's signs as .srt or .vtt")
     add("--annotate", type=Path, metavar="DIR", help="save copies with the words drawn on them")
-    add("--shape", choices=get_args(Shape), default="trapezoid", help="of the outlines (default: %(default)s)")
-    add("--lexicon", type=Path, metavar="FILE", help="words to expect; they win where the picture allows")
+    add("--resume", action="store_true", help="carry on a run from the file of --json")
     add("--every", type=positive_count, default=1, metavar="N", help="read only each Nth frame of a video")
+    add_result_arguments(parser)
     add_reader_arguments(parser)
-    add("--sequential", action="store_true", help="run the stages one after another, without threads")
+    add("--sequential", action="store_true", help="run the stages one after another")
+    add("--ray", nargs="?", const=LOCAL, metavar="ADDRESS", help="read on a Ray cluster (default: a new local one)")
 
 
 def run(options: argparse.Namespace) -> int:
-    reader = reader_of(options, shape=options.shape, lexicon=options.lexicon)
-    protected = [options.lexicon] if options.lexicon else []
-    outputs = Outputs(options.json, options.tracks, options.subtitles, options.annotate, protected)
-    failures = read_to_outputs(reader, options.inputs, outputs, every=options.every, sequential=options.sequential)
-    return FAILED if failures else 0
+    if options.ray and options.annotate:
+        raise OptionError("--annotate needs the pictures, which --ray does not bring back")
+    reader_options = reader_options_of(options)
+    reader = SignReader(**reader_options)  # also with --ray, so that a wrong option is told before a cluster starts
+
+    def read(names: list[str]) -> Generator[Outcome, None, None]:
+        if options.ray:
+            return ((outcome, None) for outcome in read_on_ray(reader_options, names, options.ray, options.every))
+        return reader.read_with_images(names, every=options.every, sequential=options.sequential)
+
+    files = {name: getattr(options, name) for name in "json csv geojson tracks subtitles annotate resume".split()}
+    sources = [Path(path) for path in (options.lexicon, options.shops, options.detector) if path]
+    outputs = Outputs(**files, shop_columns=reader.shop_columns, protected=sources)
+    return FAILED if read_to_outputs(read, options.inputs, outputs, options.every) else 0
 
 
 if __name__ == "__main__":

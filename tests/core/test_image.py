@@ -54,7 +54,7 @@ def test_lettering_on_transparency_stays_visible(ink):
 def test_every_page_of_a_tiff_is_loaded(tmp_path):
     first, *rest = (PIL.Image.new("L", (4, 4), level) for level in (10, 20, 30))
     first.save(tmp_path / "a.tiff", save_all=True, append_images=rest)
-    assert [(index, page[0, 0, 0]) for index, page, _ in load_pages(tmp_path / "a.tiff")] == [(0, 10), (1, 20), (2, 30)]
+    assert [(page.page, page.image[0, 0, 0]) for page in load_pages(tmp_path / "a.tiff")] == [(0, 10), (1, 20), (2, 30)]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""From a sign's text to a row of a directory of businesses."""

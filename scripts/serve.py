@@ -1,0 +1,32 @@
+"""`signreader serve`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from signreader.core.errors import OptionError
+from signreader.pipeline import SignReader
+from signreader.scripts.main import main
+from signreader.scripts.reader_options import add_reader_arguments, add_result_arguments, reader_options_of
+from signreader.web.server import serve
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in, with no password (default: %(default)s)")
+    add("--port", type=int, default=8000, help="0 takes a free one (default: %(default)s)")
+    add("--tls-cert", type=Path, metavar="FILE", help="serve HTTPS, which a phone's live camera needs")
+    add("--tls-key", type=Path, metavar="FILE", help="the certificate's key, if it is in a file of its own")
+    add_result_arguments(parser)
+    add_reader_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.tls_key and not options.tls_cert:
+        raise OptionError("--tls-key needs --tls-cert")
+    serve(SignReader(**reader_options_of(options)), options.host, options.port, options.tls_cert, options.tls_key)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(["serve", *sys.argv[1:]]))
