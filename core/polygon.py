@@ -18,6 +18,7 @@ from .image import Image
 Polygon: TypeAlias = NDArray[np.float32]  # (2k, 2) of x, y in pixels
 
 MAX_SHARED = 0.5  # of the smaller outline's area; two that share more are the same word
+_NUDGE = np.array([0.0071, 0.0113], np.float32)  # OpenCV misjudges polygons that share a corner or an edge
 
 
 class Outlined(Protocol):
@@ -78,7 +79,9 @@ def as_ribbon(points: Polygon) -> Polygon:
         middles = (points + np.roll(points, -1, axis=0)) / 2
         evened = [np.insert(points, index + 1, middle, axis=0) for index, middle in enumerate(middles)]
     # The right start is the one that pairs each top point with the bottom point across from it.
-    return min((np.roll(even, -shift, axis=0) for even in evened for shift in range(len(even) // 2)), key=height_of)
+    best = min((np.roll(even, -shift, axis=0) for even in evened for shift in range(len(even) // 2)), key=height_of)
+    # Where points stand close together, starting one off also gives short rungs.
+    return points if len(points) % 2 == 0 and height_of(best) > 0.7 * height_of(points) else best
 
 
 def height_of(outline: Polygon) -> float:
@@ -144,13 +147,13 @@ def shared_area(first: Polygon, second: Polygon) -> float:
     return _shared(_pieces(first), _pieces(second))
 
 
-def _shared(first: Sequence[cv2.typing.MatLike], second: Sequence[cv2.typing.MatLike]) -> float:
-    return sum(cv2.intersectConvexConvex(one, other)[0] for one in first for other in second)
+def _shared(first: Sequence[Polygon], second: Sequence[Polygon]) -> float:
+    return sum(cv2.intersectConvexConvex(one, other + _NUDGE)[0] for one in first for other in second)
 
 
-def _pieces(outline: Polygon) -> list[cv2.typing.MatLike]:
+def _pieces(outline: Polygon) -> list[Polygon]:
     """A ribbon as convex quadrilaterals."""
-    return [cv2.convexHull(outline[[at, at + 1, -at - 2, -at - 1]]) for at in range(len(outline) // 2 - 1)]
+    return [np.asarray(cv2.convexHull(outline[[at, at + 1, -at - 2, -at - 1]])) for at in range(len(outline) // 2 - 1)]
 
 
 def area_of(outline: Polygon) -> float:

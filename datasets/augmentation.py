@@ -19,7 +19,7 @@ class Effects:
     """Effects that leave a picture's labels as they are."""
 
     def __init__(self, chances: dict[str, float], rng: random.Random) -> None:
-        self._transforms = [(compose({name: 1}, rng.getrandbits(32)), chance) for name, chance in chances.items()]
+        self._transforms = [(compose([name], rng.getrandbits(32)), chance) for name, chance in chances.items()]
         self._rng = rng
 
     def __call__(self, image: Image) -> Image:

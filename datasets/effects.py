@@ -1,7 +1,7 @@
 """The albumentations effects, by name."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import cv2
@@ -12,26 +12,25 @@ import albumentations
 MAX_DEGREES = 15
 _WHOLE = {"fit_output": True, "border_mode": cv2.BORDER_REPLICATE}  # no letter is cut off
 
-# Each takes `p`, the chance that it is applied.
-EFFECTS: dict[str, Callable[[float], Any]] = {
-    "rotation": lambda p: albumentations.Affine(rotate=(-MAX_DEGREES, MAX_DEGREES), p=p, **_WHOLE),
-    "perspective": lambda p: albumentations.Perspective(scale=(0.03, 0.08), p=p, **_WHOLE),
-    "hsv": lambda p: albumentations.HueSaturationValue(30, 30, 20, p=p),
-    "contrast": lambda p: albumentations.RandomBrightnessContrast(0.2, (-0.45, 0.3), p=p),
-    "channels": lambda p: albumentations.ChannelShuffle(p=p),
-    "negative": lambda p: albumentations.InvertImg(p=p),
-    "motion-blur": lambda p: albumentations.MotionBlur(blur_limit=(3, 7), p=p),
-    "defocus": lambda p: albumentations.GaussianBlur(sigma_limit=(0.6, 1.7), p=p),
-    "low-light": lambda p: albumentations.Sequential(
-        [albumentations.MultiplicativeNoise((0.3, 0.6), p=1), albumentations.GaussNoise((0.005, 0.02), p=1)], p=p
+EFFECTS: dict[str, Callable[[], Any]] = {
+    "rotation": lambda: albumentations.Affine(rotate=(-MAX_DEGREES, MAX_DEGREES), p=1, **_WHOLE),
+    "perspective": lambda: albumentations.Perspective(scale=(0.03, 0.08), p=1, **_WHOLE),
+    "hsv": lambda: albumentations.HueSaturationValue(30, 30, 20, p=1),
+    "contrast": lambda: albumentations.RandomBrightnessContrast(0.2, (-0.45, 0.3), p=1),
+    "channels": lambda: albumentations.ChannelShuffle(p=1),
+    "negative": lambda: albumentations.InvertImg(p=1),
+    "motion-blur": lambda: albumentations.MotionBlur(blur_limit=(3, 7), p=1),
+    "defocus": lambda: albumentations.GaussianBlur(sigma_limit=(0.6, 1.7), p=1),
+    "low-light": lambda: albumentations.Sequential(
+        [albumentations.MultiplicativeNoise((0.3, 0.6), p=1), albumentations.GaussNoise((0.005, 0.02), p=1)], p=1
     ),
-    "noise": lambda p: albumentations.GaussNoise((0.005, 0.035), p=p),
-    "compression": lambda p: albumentations.ImageCompression(quality_range=(25, 85), p=p),
+    "noise": lambda: albumentations.GaussNoise((0.005, 0.035), p=1),
+    "compression": lambda: albumentations.ImageCompression(quality_range=(25, 85), p=1),
 }
 
 
-def compose(chances: dict[str, float], seed: int, *, with_points: bool = False) -> Any:
-    """The named effects in turn, each with its chance."""
+def compose(names: Iterable[str], seed: int, *, with_points: bool = False) -> Any:
+    """The named effects in turn."""
     points = albumentations.KeypointParams("xy", remove_invisible=False) if with_points else None
-    effects = [EFFECTS[name](chance) for name, chance in chances.items()]
+    effects = [EFFECTS[name]() for name in names]
     return albumentations.Compose(effects, keypoint_params=points, seed=seed)

@@ -21,7 +21,7 @@ def enlarge(source: Store, out: Path, copies: Sequence[str] = PRESET, seed: int 
 
     Returns how many samples were written.
     """
-    recipes = [dict.fromkeys(copy.split("+"), 1.0) for copy in copies]
+    recipes = [copy.split("+") for copy in copies]
     if unknown := [name for recipe in recipes for name in recipe if name not in EFFECTS]:
         raise OptionError(f"unknown effect {unknown[0]!r}; choose from {', '.join(EFFECTS)}")
     transforms = [

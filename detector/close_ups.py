@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..core.image import Image, resize
 from ..core.polygon import Polygon, area_of, heading_of, height_of, length_of, shared_area
-from .decoding import Detection
+from .decoding import TALL_RATIO, Detection
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
 TEXT_PX, HEIGHT_PX, MARGIN_PX = 32, 96, 40
@@ -56,7 +56,7 @@ def _rows(close_ups: Sequence[_CloseUp]) -> Iterator[list[_CloseUp]]:
 def _close_up(image: Image, outline: Polygon) -> tuple[Image, NDArray[np.float64]]:
     """The picture around a word, and the affine map from there back to the whole picture."""
     height, length, heading = height_of(outline), length_of(outline), heading_of(outline)
-    if height > 1.2 * length:
+    if height > TALL_RATIO * length:
         height, length, heading = length, height, heading + np.pi / 2
     step = max(height / TEXT_PX, length / (ROW_PX / 2), 0.1)  # in the picture, for each pixel of the close-up
     size = np.array([round(length / step) + 2 * MARGIN_PX, HEIGHT_PX])

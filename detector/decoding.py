@@ -15,6 +15,7 @@ MIN_CELLS = 2
 SLOPE_PRIOR = 0.2  # in squared heights: an edge seen over a shorter run keeps its likely slope
 PLUMB_RADIANS = 0.35  # up to this slant a word's ends are likely plumb; from twice it, square
 MAX_SLOPE = 0.7
+TALL_RATIO = 1.2  # an outline this much taller than wide may hold a word on its side, or a stacked one
 MIN_BENT_CELLS = 12
 MIN_BENT_RADIANS = 0.035  # the spread of its cells' angles, above which a word may be bent
 

@@ -61,19 +61,16 @@ class Evaluation:
                 self._add_scene(name, sample, case_known, helped)
 
     def _add_crop(self, name: str, crop: Crop, helped: dict[str, SignReader]) -> None:
-        for lexicon, reader in {"": self._reader, **helped}.items():
-            words = reader.read(crop.image).words
-            said = " ".join(word.text for word in words)
+        read = {lexicon: reader.read(crop.image).words for lexicon, reader in {"": self._reader, **helped}.items()}
+        texts = {lexicon: " ".join(word.text for word in words) for lexicon, words in read.items()}
+        for lexicon, said in texts.items():
             self._texts[lexicon].add(crop.text, said, case_known=crop.case_known)
-            if not lexicon:
-                confidence, is_right = (
-                    min((word.confidence for word in words), default=0),
-                    fold(said) == fold(crop.text),
-                )
-                self._verdicts += [(confidence, is_right)] if words else []
-                if not is_right:
-                    cause = misreading(crop.text, said) if crop.text else "false alarm"
-                    self.mistakes.add([Mistake(cause, crop.text, said, confidence, crop.image, name)])
+        words, said = read[""], texts[""]
+        confidence, is_right = min((word.confidence for word in words), default=0), fold(said) == fold(crop.text)
+        self._verdicts += [(confidence, is_right)] if words else []
+        if not is_right:
+            cause = misreading(crop.text, said) if crop.text else "false alarm"
+            self.mistakes.add([Mistake(cause, crop.text, said, confidence, crop.image, name)])
 
     def _add_scene(self, name: str, scene: Scene, case_known: bool, helped: dict[str, SignReader]) -> None:
         comparison = Comparison(scene.words, self._reader.read(scene.image).words)

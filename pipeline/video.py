@@ -69,8 +69,9 @@ def decode(container: InputContainer, every: int = 1) -> Iterator[tuple[int, Ima
             if packet.pts is not None and packet.time_base:
                 reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
             for frame in stream.decode(packet) if packet.stream is stream else ():
-                # Some containers have no presentation times, or ones out of order.
-                stamp = frame.time or 0.0
+                # AVI keeps only decoding times, and other containers may have none, or ones out of order.
+                ticks = frame.dts if container.format.name == "avi" else frame.pts
+                stamp = float((ticks or 0) * (stream.time_base or 0))
                 start = stamp if start is None else start
                 time = stamp - start if stamp - start > time else time + interval
                 if count % every == 0:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.polygon import Polygon, corners_of, heading_of, height_of, length_of, part_of, upside_down, with_margin
-from ..detector.decoding import Detection
+from ..detector.decoding import TALL_RATIO, Detection
 from ..recognizer.strips import MARGIN_ALONG, Cut
 
 # Tuned on the validation photos of ICDAR 2015 and Total-Text.
@@ -15,8 +15,7 @@ SECOND_LOOK_SCORE = 0.84  # fainter detections are rarely words, and would take 
 # Margins along and across in letter heights, and how much the strip is stretched.
 REFRAMINGS = (((-0.1, -0.07), 1.0), ((0.3, 0.08), 1.3))
 TURN_OVER_BELOW = 0.45
-TALL_RATIO = 1.2  # an outline this much taller than wide may hold a word on its side, or a stacked one
-ONLY_TALL_RATIO = 3.5  # and from here on, nothing else
+ONLY_TALL_RATIO = 3.5  # an outline this much taller than wide holds no level word
 STEEP_SINE = 0.6  # a word that climbs or falls more steeply may well run the other way
 
 

@@ -54,6 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         logging.error("%s", error)
     except BrokenPipeError:  # whoever reads the output has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        logging.error("the output was closed before the end")
     except OSError as error:
         logging.error("%s: %s", error.filename or "cannot write the output", cause_of(error))
     except KeyboardInterrupt:

@@ -43,7 +43,7 @@ def take_over(network: PgNet, classes: Classes, weights: dict[str, Tensor], thei
     rows, their_rows = shared_rows(classes, theirs)
     for name, ours in network.state_dict().items():
         if name in _HEAD:
-            ours[rows] = weights[name][their_rows]
+            ours[rows] = weights[name][their_rows].to(ours)
         elif name in weights and weights[name].shape == ours.shape:
             ours.copy_(weights[name])
     return len(rows) / len(classes)

@@ -3,6 +3,8 @@ from itertools import groupby, product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from signreader.core.ctc import beam_search, steps_needed
 
@@ -24,3 +26,13 @@ def test_the_prior_decides_who_stays_in_a_narrow_beam_but_not_the_probability():
 
 def test_a_doubled_letter_needs_a_blank_between():
     assert steps_needed(np.array([1, 2, 2, 3])) == 5
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.lists(st.integers(0, 4), min_size=1, max_size=40))
+def test_a_clear_path_decodes_to_its_letters_without_repeats_and_blanks(path):
+    label = [letter for letter, _ in groupby(path) if letter]
+    found = beam_search(np.eye(5)[path] * 0.995 + 0.001, lambda label: 1.0, width=5)
+    assert max(found, key=found.get) == "".join(map(chr, label))
+    assert sum(found.values()) <= 1
+    assert steps_needed(np.array(label)) <= len(path)

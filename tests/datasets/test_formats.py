@@ -139,3 +139,44 @@ def test_any_text_that_a_csv_writer_saves_comes_back(tmp_path_factory, labels, d
 def test_a_bad_label_is_named_by_file_line_and_cause(read, label_format, name, content, message):
     with pytest.raises(DatasetError, match=f"{name}, {message}"):
         read(label_format, name, content)
+
+
+def escaped(text):
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
+WRITERS = {
+    "icdar2015": ("icdar2015", "gt_a.txt", lambda text: f"{QUAD},{text}"),
+    "mlt2019": ("mlt2019", "a.txt", lambda text: f"{QUAD},Latin,{text}"),
+    "polygon lines": ("totaltext", "a.jpg.txt", lambda text: f"{QUAD},{text}"),
+    "records": (
+        "totaltext",
+        "poly_gt_a.txt",
+        "x: [[1 9 9 1]], y: [[1 1 5 5]], ornt: [], transcriptions: [u{!a}]".format,
+    ),
+    "paddleocr": (
+        "paddleocr",
+        "a.txt",
+        lambda text: "a.jpg\t" + json.dumps([{"transcription": text, "points": POINTS}]),
+    ),
+    "paddleocr crops": ("paddleocr", "a.txt", "a.jpg\t{}".format),
+    "icdar2015-words": ("icdar2015-words", "gt.txt", lambda text: f'a.jpg, "{escaped(text)}"'),
+    "synth90k": ("synth90k", "annotation.txt", lambda text: f"./1/2/3_{text}_4.jpg 4"),
+    "words": ("words", "a.txt", str),
+}
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@given(
+    st.from_regex(r"\A[aΩ][,;\"'\\\]# 1é€]{0,8}[1é,\"]\Z"),
+    st.sampled_from(["", "\ufeff"]),
+    st.sampled_from(["", "\n", "\r\n\r\n"]),
+)
+def test_any_text_comes_back_from_any_format(tmp_path_factory, writer, text, start, end):
+    (label_format, name, write), folder = WRITERS[writer], tmp_path_factory.mktemp("labels")
+    text = text.replace("\\", "") if label_format == "synth90k" else text  # where it is part of a file's name
+    (folder / "a.jpg").touch()
+    (folder / name).write_bytes((start + write(text) + end).encode())
+    [entry] = read_entries(label_format, Labelled(folder))
+    assert (entry.label if isinstance(entry.label, str) else entry.label[0].text) == text

@@ -41,6 +41,11 @@ def test_the_device_reads_what_the_cpu_reads(gpu, example, example_signs, monkey
     assert used == on_device
 
 
+def test_pgnet_on_the_device_reads_what_it_reads_on_the_cpu(gpu, bakery):
+    on_device, on_cpu = (SignReader(model="pgnet", backend=name).read(bakery).words for name in ("cuda", "opencv"))
+    assert [word.text for word in on_device] == [word.text for word in on_cpu] != []
+
+
 def test_strips_cut_on_the_device_match_those_cut_by_opencv(bakery):
     grey, outlines = to_grey(bakery), [box(55, 50, 325, 110), upside_down(box(-10, 120, 250, 160))]
     theirs = cut_on_device(grey, device=DEVICE)(outlines, 128).cpu().numpy()

@@ -84,3 +84,9 @@ def test_a_lexicon_forces_nothing_and_leaves_its_parent_reader_alone(reader, bak
     (tmp_path / "words.txt").write_text("\n")
     with pytest.raises(InputError, match="no words"):
         reader.with_lexicon(tmp_path / "words.txt")
+
+
+def test_a_long_word_is_read_whole_and_word_gaps_are_kept(reader):
+    board, text = PIL.Image.new("RGB", (1280, 400), "white"), "Fußbodenschleifmaschinenverleih am Markt"
+    PIL.ImageDraw.Draw(board).text((30, 170), text, "black", PIL.ImageFont.truetype(FONT, 48))
+    assert [sign.text for sign in reader.read(board).signs] == [text]

@@ -66,7 +66,7 @@ def test_a_wrong_call_exits_with_2_and_harms_nothing(read, tmp_path, arguments):
 
 def test_an_output_that_cannot_be_written_gets_one_line(read):
     run = read("ψωμί.jpg", "--json", "nowhere/out.jsonl")
-    assert (run.returncode, run.stderr) == (1, "signreader: nowhere/out.jsonl: No such file or directory\n")
+    assert (run.returncode, run.stderr) == (1, "signreader: nowhere: No such file or directory\n")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
@@ -106,3 +106,16 @@ def test_a_video_gives_its_frames_its_signs_and_subtitles(read, write_video, bak
     )
     assert (tmp_path / "a.VTT").read_text("utf-8").startswith("WEBVTT\n\n1\n00:00:00.000 --> 00:00:01.000\nΦΟΥΡΝΟΣ")
     assert read("a.mp4").stdout == "0.00\tΦΟΥΡΝΟΣ Ζεστό ψωμί\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("option", ["--json", "--csv", "--geojson"])
+def test_a_full_disk_gets_one_line(read, option):
+    run = read("ψωμί.jpg", option, "/dev/full")
+    assert (run.returncode, run.stderr) == (1, "signreader: cannot write the output: No space left on device\n")
+
+
+def test_a_closed_pipe_gets_one_line(command):
+    with subprocess.Popen([*command, "ψωμί.jpg"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"signreader: the output was closed before the end\n", 1)

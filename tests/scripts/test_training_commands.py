@@ -18,6 +18,8 @@ from signreader.training import study
     [
         ("train-crnn", "recognizer", [], ["--languages", "el", "--workers", "1"]),
         ("train-east", "detector", ["--scenes"], []),
+        ("train-pgnet", "spotter", ["--scenes"], []),
+        ("train-pgnet", "spotter", ["--scenes"], ["--refine"]),
     ],
 )
 def test_a_model_fine_tuned_on_synthetic_data_loads_and_reads(
