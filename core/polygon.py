@@ -85,19 +85,26 @@ def as_ribbon(points: Polygon) -> Polygon:
 
 
 def height_of(outline: Polygon) -> float:
-    top, bottom = rails(outline)
-    return float(np.hypot(*(top - bottom).T).mean())
+    points, half = outline.tolist(), len(outline) // 2  # on so few points, lists are quicker than arrays
+    return sum(map(math.dist, points[:half], reversed(points))) / half
 
 
-def _segment_lengths(outline: Polygon) -> NDArray[np.float32]:
-    top, bottom = rails(outline)
-    centres = (top + bottom) / 2
-    return np.asarray(np.hypot(*(centres[1:] - centres[:-1]).T))
+def centres_of(outline: Polygon) -> list[tuple[float, float]]:
+    """The points of the centre line."""
+    points = outline.tolist()
+    return [
+        ((x + u) / 2, (y + v) / 2) for (x, y), (u, v) in zip(points[: len(points) // 2], reversed(points), strict=False)
+    ]
+
+
+def _segment_lengths(outline: Polygon) -> list[float]:
+    centres = centres_of(outline)
+    return list(map(math.dist, centres, centres[1:]))
 
 
 def length_of(outline: Polygon) -> float:
     """The length of the centre line."""
-    return float(_segment_lengths(outline).sum())
+    return sum(_segment_lengths(outline))
 
 
 def side_of(outline: Polygon) -> float:

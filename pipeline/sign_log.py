@@ -11,6 +11,7 @@ from ..core.results import Failure, Points, Result, Sign, SignTrack, Word
 from .tracking import MEMORY_SECONDS
 
 MAX_GROUPINGS = 12  # kept for each word
+CLEARER = 0.03  # any reading that agrees adds a little confidence; a better frame adds more than this
 MAX_WAIT_SECONDS = 30.0  # of a word that has gone, for the rest of its sign to go
 
 
@@ -74,7 +75,7 @@ class SignLog:
                 grouping = history.groupings.setdefault(tuple(words), _Grouping(tuple(words), sign))
                 grouping.latest = sign
                 grouping.frames += 1
-                if sign.confidence > grouping.best[0]:
+                if sign.confidence > grouping.best[0] + CLEARER:
                     grouping.best = sign.confidence, result.frame or 0, sign.polygon
 
     def _forget_absorbed(self, result: Result) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.image import Image, to_grey
-from ..core.polygon import Polygon, area_of, box, height_of, length_of, overlaps_of, rails, shared_area
+from ..core.polygon import Polygon, area_of, box, centres_of, height_of, length_of, overlaps_of, shared_area
 from .frames import Frame
 from .models import Candidate, Search
 from .motion import Motion, follow_points
@@ -52,7 +53,7 @@ class Tracker:
             return
         turn, shift = motion.camera[:, :2].T.astype(np.float32), motion.camera[:, 2].astype(np.float32)
         if visible := [track for track in self._tracks if track.is_visible]:
-            points = np.concatenate([_flow_points(track.outline) for track in visible])
+            points = _flow_points([track.outline for track in visible])
             expected = (points @ turn + shift) * scale
             moved, found = follow_points(self._before, motion.grey, points * scale, expected, levels=2)
             for track, slip in zip(visible, _medians((moved - expected) / scale, found, len(visible)), strict=True):
@@ -97,11 +98,12 @@ def _as_word(track: Track) -> FoundWord:
     return FoundWord(leader.spelling, leader.evidence, track.outline, track.number, track.ballot.confidence)
 
 
-def _flow_points(outline: Polygon) -> Polygon:
-    top, bottom = rails(outline)
-    start, middle, end = (top + bottom)[[0, len(top) // 2, -1]] / 2
-    bulge = 4 * _FLOW_STATIONS * (1 - _FLOW_STATIONS) * (middle - (start + end) / 2) * (len(top) > 2)
-    return np.asarray(start + _FLOW_STATIONS * (end - start) + bulge, np.float32)
+def _flow_points(outlines: Sequence[Polygon]) -> NDArray[np.float32]:
+    """Some points on each word's centre line, taken as a parabola."""
+    lines = ((own[0], own[len(own) // 2], own[-1], (len(own) > 2,) * 2) for own in map(centres_of, outlines))
+    start, middle, end, is_bent = np.array(list(lines)).transpose(1, 0, 2)[:, :, None]
+    bulge = 4 * _FLOW_STATIONS * (1 - _FLOW_STATIONS) * (middle - (start + end) / 2) * is_bent
+    return np.asarray(start + _FLOW_STATIONS * (end - start) + bulge, np.float32).reshape(-1, 2)
 
 
 def _medians(slips: NDArray[np.floating], found: NDArray[np.bool_], word_count: int) -> Polygon:
@@ -110,7 +112,7 @@ def _medians(slips: NDArray[np.floating], found: NDArray[np.bool_], word_count: 
 
 
 def _is_in_view(outline: Polygon, image: Image) -> bool:
-    x, y = outline.mean(axis=0).tolist()
+    x, y = map(fmean, zip(*outline.tolist(), strict=True))
     return bool(0 <= x < image.shape[1] and 0 <= y < len(image))
 
 

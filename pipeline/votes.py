@@ -9,6 +9,8 @@ from .words import FoundWord
 # Tuned on clips made from the validation photos of Total-Text.
 CUT_OFF_CONFIDENCE = 0.45  # at most, for a word that touches the frame's edge and may go on beyond it
 BLANK_WEIGHT = 0.2  # of a look that read nothing
+DOUBT = 0.4  # weighs against every word, as many frames give a pattern many chances to be read once
+MAX_FROM_AGREEMENT = 0.6  # the confidence to which doubtful readings can lift each other
 MAX_CANDIDATES = 8
 
 
@@ -62,8 +64,9 @@ class Ballot:
     def _count(self) -> None:
         ranked = sorted(self._candidates, key=lambda text: -self._candidates[text].weight)
         first, *others = (self._candidates[text] for text in ranked)
-        against = sum(other.squares for other in others) + self._blanks * BLANK_WEIGHT**2
-        self.text, self.confidence = ranked[0], first.confidence * first.squares / (first.squares + against + 1e-9)
+        against = sum(other.squares for other in others) + self._blanks * BLANK_WEIGHT**2 + DOUBT**2
+        together = max(first.confidence, min(1 - math.exp(-first.weight), MAX_FROM_AGREEMENT))
+        self.text, self.confidence = ranked[0], together * first.squares / (first.squares + against + 1e-9)
 
 
 def key_of(word: FoundWord) -> str:

@@ -24,12 +24,12 @@ def test_agreeing_readings_beat_one_that_is_a_little_surer():
 
 
 def test_the_pieces_of_a_word_that_enters_and_leaves_do_not_count_against_it():
-    ballot = ballot_of(("[BA]", 0.99), ("[BAKE]", 0.99), ("BAKERY", 0.3), *[("[KERY]", 0.99)] * 9)
-    assert (ballot.text, round(ballot.confidence, 3)) == ("BAKERY", 0.3)
+    ballot = ballot_of(("[BA]", 0.99), ("[BAKE]", 0.99), ("BAKERY", 0.4), *[("[KERY]", 0.99)] * 9)
+    assert (ballot.text, ballot.confidence) == ("BAKERY", ballot_of(("BAKERY", 0.4)).confidence)
 
 
-def test_rivals_and_blank_looks_lower_the_confidence():
+def test_a_doubtful_reading_must_be_repeated_and_rivals_and_blank_looks_count_against_it():
     doubted = ballot_of(("SALE", 0.3))
     doubted.add_blank()
-    assert doubted.confidence < 0.25
+    assert doubted.confidence < ballot_of(("SALE", 0.3)).confidence < 0.2 < ballot_of(*[("SALE", 0.3)] * 4).confidence
     assert ballot_of(("SALE", 0.9), ("SAFE", 0.8)).confidence < 0.7
