@@ -17,8 +17,8 @@ from ..recognizer.lexicon import Lexicon
 from ..spotter import pgnet
 from .frames import Input
 from .search import WordSearch
-from .spotting import SETTINGS, SpotterSearch
-from .words import FoundWord
+from .spotting import MIN_SPOT_CONFIDENCE, SETTINGS, SpotterSearch
+from .words import MIN_CONFIDENCE, FoundWord
 
 if TYPE_CHECKING:
     from .device import DeviceLoader
@@ -65,13 +65,13 @@ class ModelChoice:
     detector_backend: str | None
     threshold: float | None
     input_size: int | None
-    min_confidence: float
+    min_confidence: float | None
 
     def load(self) -> tuple[Search[Any], Search[Any]]:
         """The search for photos, and the one for video."""
         if self.model not in (None, *MODELS):
             raise OptionError(f"unknown model {self.model!r}; choose from {', '.join(MODELS)}")
-        if not 0 <= self.min_confidence <= 1:
+        if not 0 <= (self.min_confidence or 0) <= 1:
             raise OptionError(f"the least confidence must be from 0 to 1, not {self.min_confidence}")
         for backend in (self.backend, self.detector_backend or self.backend):
             check_backend(backend)
@@ -79,16 +79,20 @@ class ModelChoice:
             if self.detector or self.recognizer or self.model not in (None, "pgnet"):
                 raise OptionError("PGNet is one network: it takes no other model, detector or recognizer beside it")
             folder, settings = Path(self.spotter or pgnet.SHIPPED), self._settings("pgnet")
-            spotting = SpotterSearch.of(folder, self._load_spotter(folder, settings), self.min_confidence)
+            spotting = SpotterSearch.of(folder, self._load_spotter(folder, settings), self._least(MIN_SPOT_CONFIDENCE))
             return spotting, spotting
         names = self.model or "accurate", self.model or "fast"
         settings_of = {name: self._settings(name) for name in names}
         loaders: list[Callable[[], Any]] = [self._load_detector, self._load_recognizer]
         detector, recognizer = side_by_side(lambda load: load(), loaders)
         photos, video = (
-            WordSearch(replace(detector, settings=settings_of[name]), recognizer, self.min_confidence) for name in names
+            WordSearch(replace(detector, settings=settings_of[name]), recognizer, self._least(MIN_CONFIDENCE))
+            for name in names
         )
         return photos, video
+
+    def _least(self, usual: float) -> float:
+        return usual if self.min_confidence is None else self.min_confidence
 
     def _settings(self, model: str) -> MapSettings:
         given: dict[str, Any] = {"threshold": self.threshold, "input_size": self.input_size}

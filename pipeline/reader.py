@@ -23,7 +23,7 @@ from .shops.finder import ShopFinder
 from .sign_log import SignLog
 from .sources import expand, is_moving, read_frames
 from .stages import Stage, run_sequential, run_threaded
-from .words import MIN_CONFIDENCE, FoundWord
+from .words import FoundWord
 
 
 class SignReader:
@@ -41,7 +41,7 @@ class SignReader:
         shape: Shape = "trapezoid",
         threshold: float | None = None,
         input_size: int | None = None,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float | None = None,
         languages: str | Iterable[str] = (),
         lexicon: Input | Iterable[str] | None = None,
         shops: Input | None = None,

@@ -12,8 +12,10 @@ from ..recognizer.spelling import Speller
 from ..recognizer.vocabulary import Vocabulary
 from ..spotter.pgnet import PgNetSpotter, Spot
 from .views import View
-from .words import MIN_CONFIDENCE, FoundWord, best_of, found_word, weighed
+from .words import FoundWord, best_of, found_word, weighed
 
+# Tuned on the validation photos of Total-Text.
+MIN_SPOT_CONFIDENCE = 0.03  # as in the paper, a word that is surely there is given even if its text is doubtful
 SETTINGS = MapSettings(threshold=0.6, input_size=720, is_thorough=False)
 
 
@@ -21,7 +23,7 @@ SETTINGS = MapSettings(threshold=0.6, input_size=720, is_thorough=False)
 class SpotterSearch:
     spotter: PgNetSpotter
     speller: Speller
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float = MIN_SPOT_CONFIDENCE
 
     @classmethod
     def of(cls, path: Path, spotter: PgNetSpotter, min_confidence: float) -> "SpotterSearch":
@@ -37,7 +39,7 @@ class SpotterSearch:
         return replace(self, speller=self.speller.expecting(languages, lexicon))
 
     def detect(self, image: Image) -> list[Spot]:
-        return self.spotter.spot(image)
+        return self.spotter.spots(self.spotter.levels(image))
 
     def readings(self, image: Image, spots: Sequence[Spot]) -> list[FoundWord]:
         pairs = ((spot, reading) for spot in spots for reading in self.speller.words(spot.probabilities))

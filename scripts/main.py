@@ -40,6 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.getLogger("signreader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that outputs are closed, as on Ctrl-C
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's matrices here are small, and its idle threads spin
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # its failures get a line of ours
     warnings.filterwarnings("ignore", module="PIL")  # about metadata, and about sizes that get an error of ours
     try:
         script = import_module(f"signreader.scripts.{COMMANDS[command][0]}")  # only this one: torch is slow to import

@@ -10,20 +10,13 @@ from signreader.core.orthography import LANGUAGES
 from signreader.pipeline import SignReader
 from signreader.pipeline.assembly import Shape
 from signreader.pipeline.models import MODELS
-from signreader.pipeline.words import MIN_CONFIDENCE
 
 
 def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", choices=MODELS, help="default: accurate for photos, fast for video")
     add("--languages", default="", metavar="CODE,...", help=f"read only these, of {','.join(LANGUAGES)}")
-    add(
-        "--min-confidence",
-        type=float,
-        default=MIN_CONFIDENCE,
-        metavar="P",
-        help="drop less certain words (default: %(default)s)",
-    )
+    add("--min-confidence", type=float, metavar="P", help="drop less certain words (default: the model's own)")
     add("--threshold", type=float, metavar="P", help="on the detector's score map (default: the model's own)")
     add("--input-size", type=int, metavar="N", help="detect on about N x N pixels (default: the model's own)")
     add("--detector", metavar="PATH", help="a model folder, or an EAST network as .onnx or .pb")

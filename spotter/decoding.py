@@ -46,9 +46,8 @@ def decode(maps: Floats, threshold: float, *, directed: bool = True) -> list[Tra
     if directed:
         axes *= np.where((_means(word, onwards, sizes) / axes).real < 0, -1, 1)
     # Cell by cell, the pairs may come in either order. Along a bend, only the local direction tells.
-    forward = (
-        axes[word] + np.where((onwards / axes[word]).real < 0, -1, 1) * onwards / (np.abs(onwards) + 1e-6) * directed
-    )
+    heading = np.exp(1j * np.angle(onwards)) * np.sign((onwards / axes[word]).real)
+    forward = axes[word] + heading if directed else axes[word]
     rungs *= np.where((rungs / forward).imag > 0, -1, 1)
 
     along = (centred / axes[word]).real
@@ -86,14 +85,11 @@ def _ribbon(middles: Complex, rungs: Complex, cells: Complex, axis: complex) -> 
         outwards = np.exp(1j * np.angle(middles[[0, -1]] - middles[[1, -2]]))
         if len(middles) > 2:  # a bend goes on as it was
             outwards *= np.exp(0.7j * np.angle(outwards / (middles[[1, -2]] - middles[[2, -3]] + 1e-9)))
-    to_ends = ((np.array([cells[:share], cells[-share:]]) - middles[[0, -1], None]) / outwards[:, None]).real.max(
-        axis=1
-    )
+    beyond = np.array([cells[:share], cells[-share:]]) - middles[[0, -1], None]
+    to_ends = (beyond / outwards[:, None]).real.max(axis=1)
     core_px = np.abs(np.diff(middles)).sum() + to_ends.sum() + STRIDE
     sides = np.minimum(np.abs(rungs[[0, -1]]), core_px / (1 - 2 * SHRINK))
     tips = middles[[0, -1]] + outwards * (to_ends + END_REACH * (STRIDE / 2 + SHRINK * sides))
     inner = slice(None) if len(middles) > 2 else slice(0)
-    line, across = (
-        np.concatenate([first[:1], own[inner], first[1:]]) for first, own in ((tips, middles), (rungs[[0, -1]], rungs))
-    )
+    line, across = np.r_[tips[0], middles[inner], tips[1]], np.r_[rungs[0], rungs[inner], rungs[-1]]
     return from_rails(*(np.stack([rail.real, rail.imag], axis=1) for rail in (line + across / 2, line - across / 2)))

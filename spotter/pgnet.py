@@ -1,9 +1,10 @@
 """Finding the words of a picture of any size, with the chance of each character along them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,10 @@ from ..core.cores import side_by_side
 from ..core.ctc import softmax
 from ..core.errors import ModelError
 from ..core.image import Image, rescale
-from ..core.maps import MAX_ENLARGEMENT, MapSettings, to_input
+from ..core.maps import MAX_ENLARGEMENT, STRIDE, MapSettings, to_input
 from ..core.model_folder import ModelFolder
 from ..core.polygon import Polygon, side_of
-from .decoding import decode
+from .decoding import Trace, decode
 from .points import gather, points_along
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -34,6 +35,12 @@ def load_build(folder: ModelFolder) -> tuple[str, bool]:
     if description.get("backbone") not in BACKBONES:
         raise ModelError(f"{folder.path}: model.json names no known backbone")
     return description["backbone"], bool(description.get("refines"))
+
+
+class Level(NamedTuple):
+    maps: NDArray[np.float32]  # (7, H/4, W/4)
+    features: NDArray[np.float32]  # (h, w, F)
+    scale: NDArray[np.float32]  # of x and y, back to the picture
 
 
 @dataclass(frozen=True)
@@ -58,29 +65,34 @@ class PgNetSpotter:
             load_network(folder.graph, map_backend), load_network(folder.character_graph, character_backend), settings
         )
 
-    def spot(self, image: Image) -> list[Spot]:
-        """In the picture's pixels. A word may be found at two levels."""
+    def levels(self, image: Image) -> list[Level]:
+        """The network's maps of the picture, at each size."""
         height, width = image.shape[:2]
-        levels = [rescale(image, min(self.settings.input_size / math.sqrt(width * height), MAX_ENLARGEMENT))]
-        while min(levels[-1].shape[:2]) >= MIN_LEVEL_SIDE_PX:
-            levels.append(rescale(levels[-1], 0.5, quickly=True))
+        copies = [rescale(image, min(self.settings.input_size / math.sqrt(width * height), MAX_ENLARGEMENT))]
+        while min(copies[-1].shape[:2]) >= MIN_LEVEL_SIDE_PX:
+            copies.append(rescale(copies[-1], 0.5, quickly=True))
 
-        def search(level: Image) -> list[Spot]:
-            least = 0 if level is levels[0] else TEXT_RANGE_PX[0]
-            most = math.inf if level is levels[-1] else TEXT_RANGE_PX[1]
-            back = np.array([width / level.shape[1], height / len(level)], np.float32)
-            return list(self._spot_level(level, least, most, back))
+        def level(copy: Image) -> Level:
+            maps, features = sorted(self.maps(to_input(copy)[None]), key=np.size)
+            return Level(maps[0], features[0], np.array([width / copy.shape[1], height / len(copy)], np.float32))
 
-        return [spot for found in side_by_side(search, levels) for spot in found]
+        return side_by_side(level, copies)
 
-    def _spot_level(self, level: Image, least_px: float, most_px: float, back: NDArray[np.float32]) -> Iterator[Spot]:
-        batch = to_input(level)[None]
-        maps, features = sorted(self.maps(batch), key=np.size)
-        found = decode(maps[0], self.settings.threshold, directed=self.directed)
-        traces = [trace for trace in found if least_px < side_of(trace.outline) < most_px]
-        for start in range(0, len(traces), WORDS_PER_BATCH):
-            own = traces[start : start + WORDS_PER_BATCH]
-            cells, shares, places = points_along([trace.outline for trace in own], batch.shape[2:], features.shape[1:3])
-            logits = self.characters(np.concatenate([gather(features, cells, shares), places], axis=2))[0]
-            for trace, steps, is_real in zip(own, softmax(logits), places[..., 2] > 0, strict=True):
-                yield Spot(trace.outline * back, trace.score, steps[is_real])
+    def spots(self, levels: Sequence[Level]) -> list[Spot]:
+        """In the picture's pixels. A word may be found at two levels."""
+        spots: list[Spot] = []
+        for level in levels:
+            least_px = 0 if level is levels[0] else TEXT_RANGE_PX[0]
+            most_px = math.inf if level is levels[-1] else TEXT_RANGE_PX[1]
+            found = decode(level.maps, self.settings.threshold, directed=self.directed)
+            traces = [trace for trace in found if least_px < side_of(trace.outline) < most_px]
+            for start in range(0, len(traces), WORDS_PER_BATCH):
+                spots += self._read(level, traces[start : start + WORDS_PER_BATCH])
+        return spots
+
+    def _read(self, level: Level, traces: Sequence[Trace]) -> Iterator[Spot]:
+        size = [STRIDE * side for side in level.maps.shape[1:]]
+        cells, shares, places = points_along([trace.outline for trace in traces], size, level.features.shape[:2])
+        logits = self.characters(np.concatenate([gather(level.features, cells, shares), places], axis=2))[0]
+        for trace, steps, is_real in zip(traces, softmax(logits), places[..., 2] > 0, strict=True):
+            yield Spot(trace.outline * level.scale, trace.score, steps[is_real])

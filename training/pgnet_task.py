@@ -37,7 +37,7 @@ from ..spotter.pgnet import BACKBONES, PgNetSpotter, load_build
 from ..spotter.points import ROWS, gather, point_count, points_along
 from ..spotter.targets import make_targets
 from .calibration import BATCHES, write_ranges
-from .export import as_backend, save_weights, write_graph
+from .export import Axes, as_backend, save_weights, write_graph
 from .inheritance import MIN_KNOWN_SHARE
 from .labels import build_vocabulary, flaw_of, word_lists_for
 from .lending import start_afresh, take_over
@@ -134,12 +134,8 @@ class PgNetTask:
         case_known = np.array([not text.isupper() or rng.random() < TRUE_CAPITALS_SHARE for text in texts])
         images, size = np.stack([to_input(mosaic.image) for mosaic in pictures]), (len(pictures) * SIDE_PX, SIDE_PX)
         points = points_along(outlines, size, (size[0] // self.network.maps.body.letter_row_px, size[1] // STRIDE))
-        counts = (
-            np.array([len(label) for label in labels]),
-            case_known,
-            points.places[..., 2].sum(axis=1).astype(np.int64),
-        )
-        return [torch.from_numpy(array) for array in (images, *points, np.concatenate(labels), *counts)]
+        lengths, steps = np.array([len(label) for label in labels]), points.places[..., 2].sum(axis=1).astype(np.int64)
+        return list(map(torch.from_numpy, (images, *points, np.concatenate(labels), lengths, case_known, steps)))
 
     def loss(self, batch: Batch) -> Tensor:
         body = self.network.maps.body
@@ -150,9 +146,8 @@ class PgNetTask:
         if self._refines:
             return loss
         images, *targets = batch[_WORD_TENSORS:]
-        return loss + map_loss(
-            self.network.maps.heads(body.shapes(images.contiguous(memory_format=torch.channels_last))), *targets
-        )
+        shapes = body.shapes(images.contiguous(memory_format=torch.channels_last))
+        return loss + map_loss(self.network.maps.heads(shapes), *targets)
 
     def validate(self, network: nn.Module) -> float | None:
         """The F score of words that are both outlined and read right."""
@@ -162,29 +157,20 @@ class PgNetTask:
         for store in self._validation:
             for scene in map(store.scene, range(len(store))):
                 found = search.words(scene.image, search.detect(scene.image))
-                total += Comparison(
-                    scene.words, [Word(w.text, w.confidence, w.outline.tolist()) for w in found]
-                ).spotted
+                words = [Word(word.text, word.confidence, word.outline.tolist()) for word in found]
+                total += Comparison(scene.words, words).spotted
         return total.f_score if self._validation else None
 
     @cached_property
     def _samples(self) -> list[Tensor]:
         """Mosaics and tiles, as a photo holds both words and walls."""
-        return [
-            own
-            for batch in islice(self._mixed(random.Random(0), with_tiles=True), BATCHES)
-            for own in batch[::_WORD_TENSORS]
-        ]
+        batches = islice(self._mixed(random.Random(0), with_tiles=True), BATCHES)
+        return [images for batch in batches for images in batch[::_WORD_TENSORS]]
 
     def export(self, network: nn.Module, folder: ModelFolder) -> None:
         assert isinstance(network, PgNet)
-        write_graph(
-            network.maps,
-            torch.zeros(1, 3, 640, 640),
-            folder.graph,
-            {"images": {}, "maps": {}, "features": {}},
-            halved=True,
-        )
+        outputs: Axes = {"images": {}, "maps": {}, "features": {}}
+        write_graph(network.maps, torch.zeros(1, 3, 640, 640), folder.graph, outputs, halved=True)
         write_ranges(network.maps, self._samples, folder.graph)
         points = torch.ones(1, 24, len(ROWS) * network.maps.body.letter_channels + 3)
         axes = {0: "words", 1: "points"}

@@ -47,7 +47,7 @@ def load_shops(path: Path) -> list[Shop]:
 
 def _from_json(path: Path, content: str) -> Iterator[Shop]:
     try:
-        document = json.loads(content)
+        document = json.loads(content, parse_constant=lambda _: None)  # NaN, as some exporters write an empty cell
         for element in document.get("elements", ()):
             place = element.get("center", element)
             position = _position(f"{path}", place.get("lon"), place.get("lat"))

@@ -6,11 +6,12 @@ import PIL.Image
 import pytest
 
 from signreader.core.results import Failure, Result, Sign
+from signreader.core.spreadsheet import guard_cell
 from signreader.pipeline.tables import CsvWriter
 from signreader.scripts.main import main
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+30 210", "-5", "@a", "007", "3/4", "TRUE", "\t=1"])
+@pytest.mark.parametrize("text", ["=1+1", "+30 210", "-5", "@a", "007", "3/4", "TRUE", "Mar 5", "\t=1"])
 def test_what_a_spreadsheet_would_compute_or_convert_stays_text(text):
     out = io.StringIO()
     writer = CsvWriter(out, ["phone"])
@@ -19,6 +20,11 @@ def test_what_a_spreadsheet_would_compute_or_convert_stays_text(text):
     sign, failure = csv.DictReader(io.StringIO(out.getvalue().removeprefix("\ufeff")))
     assert {sign[column] for column in ("source", "text", "shop.phone")} == {"'" + text}
     assert (sign["confidence"], sign["polygon"], failure["error"]) == ("0.5", "[[1, 2]]", "broken")
+
+
+@pytest.mark.parametrize("text", ["/photos/img_1.jpg", "../a.jpg", "Caffè 2,50€", "Οδός Ερμού 12"])
+def test_plain_text_and_paths_are_left_as_they_are(text):
+    assert guard_cell(text) == text
 
 
 def test_a_photos_position_picks_the_branch_and_places_it_on_the_map(tmp_path, bakery, write_video, monkeypatch):

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from signreader.core.image import encode_jpeg
+from signreader.scripts.main import main
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 
@@ -89,3 +90,12 @@ def test_the_live_view_speaks_a_sign_once(page):
 def test_the_api_docs_load_nothing_from_elsewhere(page, site):
     page.goto(f"{site}/docs")
     expect(page.get_by_text("/health").first).to_be_visible()
+
+
+def test_an_annotated_video_plays_with_its_timing(browser, write_video, bakery, tmp_path):
+    video = write_video("a.mp4", [bakery] * 3, [0, 0.1, 2])
+    assert main(["read", str(video), "--annotate", str(tmp_path / "drawn")]) == 0
+    with browser.new_page() as page:
+        page.goto((tmp_path / "drawn/a.mp4").as_uri())
+        page.wait_for_function("document.querySelector('video')?.readyState >= 2")
+        assert page.evaluate("document.querySelector('video').duration") >= 2

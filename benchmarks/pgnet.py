@@ -1,0 +1,73 @@
+"""PGNet's scores with and without its direction map and its refinement, and the share of its time that decoding takes.
+
+Usage: SIGNREADER_CORES=1 pgnet.py SCENES_LMDB
+
+Decoding is all that follows the maps, but for the character network: outlines, gathering, spelling and choosing.
+"""
+
+import json
+import sys
+import time
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from signreader.core.backends import Network
+from signreader.core.model_folder import ModelFolder
+from signreader.core.results import Word
+from signreader.core.torch_backend import load_weights
+from signreader.datasets.store import Store
+from signreader.evaluation.detection import Tally
+from signreader.evaluation.end_to_end import Comparison
+from signreader.pipeline.spotting import MIN_SPOT_CONFIDENCE, SETTINGS, SpotterSearch
+from signreader.spotter.network import PgNet
+from signreader.spotter.pgnet import SHIPPED, PgNetSpotter, load_build
+from signreader.training.export import as_backend
+
+
+class Timed:
+    def __init__(self, network: Network) -> None:
+        self._network, self.seconds = network, 0.0
+
+    def __call__(self, batch: Any) -> Any:
+        start = time.perf_counter()
+        outputs = self._network(batch)
+        self.seconds += time.perf_counter() - start
+        return outputs
+
+
+def main() -> None:
+    store, folder = Store(Path(sys.argv[1])), ModelFolder(SHIPPED)
+    shipped = PgNetSpotter.load(SHIPPED, "auto", "auto", SETTINGS)
+    search = SpotterSearch.of(SHIPPED, shipped, MIN_SPOT_CONFIDENCE)
+    unrefined = PgNet(load_build(folder)[0], len(folder.classes("spotter")), refines=False).eval()
+    unrefined.load_state_dict(load_weights(folder), strict=False)
+    characters = Timed(shipped.characters)
+    variants = {
+        "shipped": replace(shipped, characters=characters),
+        "without TDO": replace(shipped, directed=False),
+        "without GRM": replace(shipped, characters=as_backend(unrefined.characters)),
+    }
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+    mapping = after_maps = 0.0
+    for scene in map(store.scene, range(len(store))):
+        start = time.perf_counter()
+        levels = shipped.levels(scene.image)
+        mapping += time.perf_counter() - start
+        for name, spotter in variants.items():
+            start = time.perf_counter()
+            found = search.words(scene.image, spotter.spots(levels))
+            after_maps += (time.perf_counter() - start) * (name == "shipped")
+            comparison = Comparison(
+                scene.words, [Word(own.text, own.confidence, own.outline.tolist()) for own in found]
+            )
+            tallies[f"{name}: detect F"] += comparison.tally
+            tallies[f"{name}: spot F"] += comparison.spotted
+    figures = {name: round(100 * tally.f_score, 1) for name, tally in tallies.items()}
+    share = (after_maps - characters.seconds) / (mapping + after_maps)
+    print(json.dumps(figures | {"decoding's share": round(100 * share, 1)}, indent=1))
+
+
+if __name__ == "__main__":
+    main()
