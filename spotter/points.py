@@ -48,4 +48,4 @@ def points_along(outlines: Sequence[Polygon], picture: Sequence[int], grid: Sequ
 def gather(features: Any, cells: Any, shares: Any) -> Any:
     """(h, w, F) features to (N, T, rows x F), for NumPy arrays and PyTorch tensors alike."""
     around = features.reshape(-1, features.shape[-1])[cells]
-    return (shares[..., None] * around).sum(-2).reshape(*cells.shape[:2], -1)
+    return (shares[..., None, :] @ around).reshape(*cells.shape[:2], -1)

@@ -151,7 +151,8 @@ class Run:
             for optimiser in self._optimisers:
                 for group in optimiser.param_groups:
                     group["lr"] = group["peak_lr"] * rate
-                optimiser.step()
+                with torch.autocast(device.type, torch.bfloat16, enabled=half == torch.bfloat16):  # for Muon's products
+                    optimiser.step()
         elif self._scaler.get_scale() <= 1:  # above that, float16 has only overflowed, and the scale comes down
             self._diverge()
         self._scaler.update()
