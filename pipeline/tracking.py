@@ -54,7 +54,7 @@ class Tracker:
         turn, shift = motion.camera[:, :2].T.astype(np.float32), motion.camera[:, 2].astype(np.float32)
         if visible := [track for track in self._tracks if track.is_visible]:
             points = _flow_points([track.outline for track in visible])
-            expected = (points @ turn + shift) * scale
+            expected = ((points @ turn + shift) * scale).astype(np.float32)
             moved, found = follow_points(self._before, motion.grey, points * scale, expected, levels=2)
             for track, slip in zip(visible, _medians((moved - expected) / scale, found, len(visible)), strict=True):
                 track.outline, track.drift = track.outline + slip, track.drift + slip

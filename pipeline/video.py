@@ -29,7 +29,7 @@ _TIME_BASE = Fraction(1, 90_000)
 @contextmanager
 def _opened(address: str, options: dict[str, str], timeout: float | None = None) -> Iterator[InputContainer]:
     try:
-        container = av.open(address, options=options, metadata_errors="ignore", timeout=timeout)
+        container = av.open(address, options=options, timeout=timeout)
     except av.ExitError as error:
         raise InputError(f"no answer in {timeout:g} seconds") from error
     except av.FFmpegError as error:
@@ -101,9 +101,9 @@ class VideoWriter:
     def __init__(self, path: Path, width: int, height: int) -> None:
         self._container = av.open(str(path.absolute()), "w", options={"movflags": "faststart"})
         self._stream = self._container.add_stream("libx264", options={"preset": "veryfast", "bf": "0"})
-        self._stream.width, self._stream.height = width + width % 2, height + height % 2  # as 4:2:0 needs
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.time_base = _TIME_BASE
+        codec = self._stream.cctx
+        codec.width, codec.height = width + width % 2, height + height % 2  # as 4:2:0 needs
+        codec.pix_fmt, codec.time_base = "yuv420p", _TIME_BASE
 
     def write(self, image: Image, time: float) -> None:
         frame = av.VideoFrame.from_ndarray(image, format="rgb24")

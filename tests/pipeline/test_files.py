@@ -74,7 +74,7 @@ def test_no_page_is_lost_silently(reader, bakery, tmp_path, kind):
 )
 def test_a_video_reads_the_same_in_any_format(reader, bakery, tmp_path, name, codec, pixels, size):
     with av.open(tmp_path / name, "w") as container:
-        options = {"crf": "18", "x265-params": "log-level=none"}
+        options = {"crf": "18"}
         stream = container.add_stream(codec, 10, options, width=size[0], height=size[1], pix_fmt=pixels)
         for _ in range(6):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(bakery[: size[1], : size[0]].copy())))

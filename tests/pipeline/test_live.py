@@ -26,7 +26,7 @@ def stream(bakery):
             with suppress(OSError, av.FFmpegError), listener.accept()[0] as client, client.makefile("wb", 0) as pipe:
                 container = av.open(pipe, "w", "mpegts", options={"flush_packets": "1"})
                 video = container.add_stream("libx264", 50, {"tune": "zerolatency", "preset": "ultrafast"})
-                video.width, video.height = bakery.shape[1::-1]
+                video.cctx.width, video.cctx.height = bakery.shape[1::-1]
                 for _ in range(count):
                     container.mux(video.encode(av.VideoFrame.from_ndarray(bakery)))
                     time.sleep(0.02)

@@ -57,6 +57,15 @@ def test_a_video_cut_short_gives_its_frames_and_says_so(write_video, suffix):
     assert f"cut short after {len(frames)} frames" in last.error
 
 
+def test_a_video_whose_title_is_not_utf_8_is_read(tmp_path, bakery):
+    with av.open(tmp_path / "a.mov", "w") as container:
+        container.metadata["title"] = "BAKERY1"
+        stream = container.add_stream("libx264", 10, width=420, height=200)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(bakery)) + stream.encode())
+    (tmp_path / "a.mov").write_bytes((tmp_path / "a.mov").read_bytes().replace(b"BAKERY1", "ΦΟΥΡΝΟΣ".encode("cp1253")))
+    assert [type(frame) for frame in read_frames([tmp_path / "a.mov"])] == [Frame]
+
+
 def test_a_phones_sideways_video_is_turned_upright(tmp_path, bakery):
     with av.open(tmp_path / "a.mov", "w") as container:
         stream = container.add_stream("libx264", 10, width=200, height=420)
