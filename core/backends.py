@@ -26,7 +26,12 @@ BACKENDS = ("auto", "opencv", "openvino", "openvino-float", "opencl", "cuda")
 IS_OPENCV_4 = cv2.__version__.startswith("4.")
 _AVX2 = 11  # OpenCV's number for it
 _IMPORTING = threading.Lock()
-_COMPILED_KERNELS = 1000  # bounds OpenVINO's cache to about 15 picture sizes; a new one takes 15 ms to prepare
+_OPENVINO_SETTINGS: dict[str, Any] = {
+    "NUM_STREAMS": LANES,
+    "INFERENCE_NUM_THREADS": max(CORES, LANES),
+    "ENABLE_CPU_PINNING": False,
+    "CPU_RUNTIME_CACHE_CAPACITY": 1000,  # kernels, for about 15 picture sizes; a new size takes 15 ms to prepare
+}
 
 
 def check_backend(backend: str) -> None:
@@ -128,14 +133,14 @@ class _OpenVino:
         model = core.read_model(path)
         if model.input().partial_shape.is_static:
             model.reshape([-1, model.input().shape[1], -1, -1])
-        # Other CPUs than x86 keep to floating point, where OpenVINO takes bfloat16 if they have it.
+        precision = {}  # OpenVINO's own choice is bfloat16 where the CPU has it
         if in_8_bits and ranges_file(path).exists() and cv2.checkHardwareSupport(_AVX2):
+            precision = {"INFERENCE_PRECISION_HINT": "f32"}  # between 8-bit layers, bfloat16 is no faster
             try:
                 quantise(model, json.loads(ranges_file(path).read_bytes()), openvino.opset13)
             except (OSError, ValueError, TypeError) as error:
                 raise ModelError(f"{ranges_file(path)}: does not fit the network ({cause_of(error)})") from error
-        settings = {"NUM_STREAMS": LANES, "INFERENCE_NUM_THREADS": max(CORES, LANES), "ENABLE_CPU_PINNING": False}
-        compiled = core.compile_model(model, "CPU", settings | {"CPU_RUNTIME_CACHE_CAPACITY": _COMPILED_KERNELS})
+        compiled = core.compile_model(model, "CPU", _OPENVINO_SETTINGS | precision)
         self._idle = LifoQueue[Any]()
         for _ in range(LANES):
             self._idle.put(compiled.create_infer_request())

@@ -32,12 +32,16 @@ def assert_graphs_match(task, shipped, folder, batches):
     """Both the shipped graph and a fresh export, in every backend, against PyTorch. OpenVINO may take bfloat16."""
     task.export(task.network.eval(), folder)
     for graph in (ModelFolder(shipped).graph, folder.graph):
-        for backend, tolerance in {"opencv": 0.001, "openvino-float": 0.03, "openvino": 0.2}.items():
+        for backend, tolerance in {"opencv": 0.001, "openvino-float": 0.03, "openvino": 0.1}.items():
             network = load_network(graph, backend)
             for batch in batches:
                 outputs = {output.shape: output for output in network(batch)}
                 for expected in as_backend(task.network)(batch):
-                    assert np.abs(outputs[expected.shape] - expected).mean() < tolerance * np.abs(expected).mean()
+                    errors = np.abs(outputs[expected.shape] - expected)
+                    if expected.ndim == 4 and expected.shape[1] == 5:  # geometry means nothing where there is no text
+                        on_text = min(outputs.values(), key=np.size)[:, 0] > 0.5
+                        errors, expected = (np.moveaxis(own, 1, -1)[on_text] for own in (errors, expected))
+                    assert errors.mean() < tolerance * np.abs(expected).mean()
 
 
 def test_the_detectors_graph_equals_its_weights_at_any_size(tmp_path, bakery):
