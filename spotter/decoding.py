@@ -14,7 +14,6 @@ MIN_CELLS = 2
 # Tuned on the validation photos of Total-Text.
 RUNG_SPACING = 1.1  # in letter heights
 MAX_RUNS = 7
-END_REACH = 1.0  # scales how far a word is taken to go on beyond its centre line's region
 
 Complex = NDArray[np.complexfloating]
 Floats = NDArray[np.floating]
@@ -89,7 +88,7 @@ def _ribbon(middles: Complex, rungs: Complex, cells: Complex, axis: complex) -> 
     to_ends = (beyond / outwards[:, None]).real.max(axis=1)
     core_px = np.abs(np.diff(middles)).sum() + to_ends.sum() + STRIDE
     sides = np.minimum(np.abs(rungs[[0, -1]]), core_px / (1 - 2 * SHRINK))
-    tips = middles[[0, -1]] + outwards * (to_ends + END_REACH * (STRIDE / 2 + SHRINK * sides))
+    tips = middles[[0, -1]] + outwards * (to_ends + STRIDE / 2 + SHRINK * sides)
     inner = slice(None) if len(middles) > 2 else slice(0)
     line, across = np.r_[tips[0], middles[inner], tips[1]], np.r_[rungs[0], rungs[inner], rungs[-1]]
     return from_rails(*(np.stack([rail.real, rail.imag], axis=1) for rail in (line + across / 2, line - across / 2)))

@@ -81,7 +81,7 @@ def test_the_graphs_equal_the_weights(data, tmp_path, bakery):
         (folder.character_graph, task.network.characters, points),
     ]
     for graph, network, batch in [*parts, (SHIPPED.graph, *parts[0][1:])]:
-        for backend in ("opencv", "openvino-float"):
+        for backend, tolerance in {"opencv": 0.01, "openvino-float": 0.1}.items():  # which may take bfloat16
             outputs = {output.shape: output for output in load_network(graph, backend)(batch)}
             for expected in as_backend(network)(batch):
-                assert np.abs(outputs[expected.shape] - expected).mean() < 0.03 * np.abs(expected).mean()
+                assert np.abs(outputs[expected.shape] - expected).mean() < tolerance * np.abs(expected).mean()
