@@ -2,17 +2,14 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..core.layers import conv_block, double
 from ..core.maps import SPREAD_RGB
 from ..core.towers import LETTER_CHANNELS, SHAPE_CHANNELS, ShapeTower, letter_tower
+from .contrast import LocalContrast
 from .trunks import TRUNKS
 
 PYRAMID_CHANNELS = 128
-_GREY = [0.299, 0.587, 0.114]
-_BLOCK_PX, _WINDOW_BLOCKS = 8, (3, 5)  # brightness and contrast are evened out over about one short word
-_NOISE_FLOOR = 5.0  # grey levels
 
 
 class TwinBody(ShapeTower):
@@ -23,24 +20,15 @@ class TwinBody(ShapeTower):
 
     def __init__(self) -> None:
         super().__init__()
-        self.grey = nn.Conv2d(3, 1, 1, bias=False).requires_grad_(False)
-        self.grey.weight.copy_(torch.tensor(_GREY).view(1, 3, 1, 1))
+        self.contrast = LocalContrast()
         self.convolutions = letter_tower()
 
     def letters(self, images: Tensor) -> Tensor:
-        grey = self.grey(images).float()
-        grey = grey - _local_mean(grey)
-        features: Tensor = self.convolutions(grey / (1.2 * _local_mean(grey.abs()) + _NOISE_FLOOR))
+        features: Tensor = self.convolutions(self.contrast(images))
         return features
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         return self.shapes(images), self.letters(images)
-
-
-def _local_mean(grey: Tensor) -> Tensor:
-    padding = tuple(side // 2 for side in _WINDOW_BLOCKS)
-    means = functional.avg_pool2d(functional.avg_pool2d(grey, _BLOCK_PX), _WINDOW_BLOCKS, 1, padding, False, False)
-    return functional.interpolate(means, scale_factor=float(_BLOCK_PX), mode="bilinear")
 
 
 class PyramidBody(nn.Module):

@@ -17,6 +17,7 @@ from .task import Batch
 BATCHES = 4
 KEPT_SHARE = 0.9999  # of a channel's values; the rest are clipped
 MIN_CHANNELS = 8  # with fewer outputs a convolution is a head, which must stay exact
+FIXED_STAGE = "contrast"  # its convolutions are no layers, and stay exact
 COARSEST_STAGE = "stride32"  # takes little time, and in 8 bits would double the error of the outlines
 
 
@@ -39,7 +40,8 @@ def write_ranges(network: nn.Module, batches: Iterable[Tensor], graph: Path) -> 
         network(batch.to(next(network.parameters()).device))
     for hook in hooks:
         hook.remove()
-    names = [node.name for node in onnx.load(graph).graph.node if node.op_type == "Conv"]  # in the order of their use
+    nodes = onnx.load(graph).graph.node  # in the order of their use
+    names = [node.name for node in nodes if node.op_type == "Conv" and FIXED_STAGE not in node.name]
     ranges = {
         name: [float(f"{value:.3g}") for value in torch.stack(reaches).mean(dim=0).tolist()]
         for name, (layer, reaches) in zip(names, seen.items(), strict=True)
