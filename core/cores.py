@@ -17,6 +17,7 @@ _ALL_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu
 CORES = int(os.environ.get(CORES_VARIABLE) or _ALL_CORES)
 LANES = 2 if CORES <= 2 else 3  # network calls at one time, each on its share of the cores; more would wait for Python
 _M_ARENA_MAX = -8
+_under_way: list[None] = []  # an entry for each call of `side_by_side`, in any thread
 
 if CORES < _ALL_CORES:
     cv2.setNumThreads(CORES)
@@ -25,8 +26,12 @@ if sys.platform == "linux" and hasattr(_libc := ctypes.CDLL(None), "mallopt"):
 
 
 def side_by_side(step: Callable[[T], U], items: Sequence[T]) -> list[U]:
-    """Spreads the network calls of one picture over the lanes, so that a lone picture has all the cores."""
-    if CORES == 1 or len(items) < 2:
-        return list(map(step, items))
-    with ThreadPoolExecutor(LANES) as pool:
-        return list(pool.map(step, items))
+    """Spreads the network calls of a lone picture over the lanes. Several pictures keep them busy as it is."""
+    _under_way.append(None)
+    try:
+        if CORES == 1 or len(items) < 2 or len(_under_way) > 1:
+            return list(map(step, items))
+        with ThreadPoolExecutor(LANES) as pool:
+            return list(pool.map(step, items))
+    finally:
+        _under_way.pop()

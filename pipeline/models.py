@@ -24,7 +24,12 @@ if TYPE_CHECKING:
     from .device import DeviceLoader
 
 CUDA_DEVICE = "cuda"
-MODELS = {"accurate": MapSettings(), "fast": MapSettings(input_size=768, is_thorough=False), "pgnet": SETTINGS}
+MODELS = {
+    "accurate": MapSettings(),
+    "balanced": MapSettings(input_size=768, is_thorough=False),
+    "fast": MapSettings(input_size=512, is_thorough=False),
+    "pgnet": SETTINGS,
+}
 
 
 class Candidate(Protocol):
@@ -81,7 +86,7 @@ class ModelChoice:
             folder, settings = Path(self.spotter or pgnet.SHIPPED), self._settings("pgnet")
             spotting = SpotterSearch.of(folder, self._load_spotter(folder, settings), self._least(MIN_SPOT_CONFIDENCE))
             return spotting, spotting
-        names = self.model or "accurate", self.model or "fast"
+        names = self.model or "accurate", self.model or "balanced"
         settings_of = {name: self._settings(name) for name in names}
         loaders: list[Callable[[], Any]] = [self._load_detector, self._load_recognizer]
         detector, recognizer = side_by_side(lambda load: load(), loaders)

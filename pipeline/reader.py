@@ -74,12 +74,12 @@ class SignReader:
         searches = self._for_photos, self._for_video
         self._for_photos, self._for_video = (search.expecting(self._languages, words) for search in searches)
 
-    def read(self, photo: ImageSource, *, fast: bool = False) -> Result:
+    def read(self, photo: ImageSource, *, live: bool = False) -> Result:
         """Read one picture: a path, encoded bytes, an RGB or grey array, or a Pillow image.
 
-        `fast` takes the model that reads video.
+        `live` takes the model that reads video.
         """
-        search = self._for_video if fast else self._for_photos
+        search = self._for_video if live else self._for_photos
         frame = Frame.of(name_of(photo), load_picture(photo, search.settings.useful_pixels))
         return self._assemble(frame, search.words(frame.image, search.detect(frame.image)))
 

@@ -14,7 +14,7 @@ from signreader.pipeline.models import MODELS
 
 def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", choices=MODELS, help="default: accurate for photos, fast for video")
+    add("--model", choices=MODELS, help="default: accurate for photos, balanced for video")
     add("--languages", default="", metavar="CODE,...", help=f"read only these, of {','.join(LANGUAGES)}")
     add("--min-confidence", type=float, metavar="P", help="drop less certain words (default: the model's own)")
     add("--threshold", type=float, metavar="P", help="on the detector's score map (default: the model's own)")

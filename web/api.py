@@ -46,14 +46,14 @@ def make_app(reader: SignReader, hosts: Sequence[str] = ("*",)) -> FastAPI:
         return {"status": "ok"}
 
     @app.post("/read", response_model=Result, responses=_REFUSALS)
-    async def read(file: UploadFile, fast: bool = False) -> JSONResponse:
-        """The words and signs of one photo. `fast` reads it as a frame of a video would be read."""
+    async def read(file: UploadFile, live: bool = False) -> JSONResponse:
+        """The words and signs of one photo. `live` reads it as a frame of a video would be read."""
         nonlocal admitted
         if admitted >= readers.total_tokens + MAX_WAITING:
             raise HTTPException(503, "too many photos are waiting; try again", {"Retry-After": "1"})
         admitted += 1
         try:
-            result = await anyio.to_thread.run_sync(lambda: reader.read(file.file.read(), fast=fast), limiter=readers)
+            result = await anyio.to_thread.run_sync(lambda: reader.read(file.file.read(), live=live), limiter=readers)
         except InputError as error:
             cause = str(error).removeprefix(f"{name_of(b'')}: ")
             raise HTTPException(413 if isinstance(error, TooLargeError) else 400, cause) from error
@@ -68,7 +68,7 @@ def make_app(reader: SignReader, hosts: Sequence[str] = ("*",)) -> FastAPI:
     @app.exception_handler(RequestValidationError)
     async def refuse_form(_: Request, error: RequestValidationError) -> JSONResponse:
         problem = error.errors()[0]
-        cause = "send the photo as the form field `file`" if problem["loc"][0] == "body" else f"fast: {problem['msg']}"
+        cause = "send the photo as the form field `file`" if problem["loc"][0] == "body" else f"live: {problem['msg']}"
         return JSONResponse({"error": cause}, 400)
 
     return app

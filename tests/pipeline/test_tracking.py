@@ -79,7 +79,7 @@ def test_a_settled_word_is_not_read_again_and_again(write_video, street, monkeyp
     monkeypatch.setattr(
         CrnnRecognizer, "_read", lambda own, items, *rest: strips.extend(items) or read(own, items, *rest)
     )
-    reader, frames = SignReader(model="fast"), pan(street[:, :400], [0, 2] * 20)
+    reader, frames = SignReader(model="balanced"), pan(street[:, :400], [0, 2] * 20)
     reader.read(frames[0])
     in_one_photo = len(strips)
     list(reader.read_all(write_video("clip.mp4", [cv2.resize(frame, (400, 300)) for frame in frames], TIMES)))

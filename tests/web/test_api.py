@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 
 from signreader.core.image import encode_jpeg
 from signreader.core.results import Result
+from signreader.pipeline import SignReader
 from signreader.web import api, guards
 
 
@@ -25,6 +26,13 @@ def test_eight_clients_each_get_the_record_of_their_own_photo(serving, reader, b
     assert site.startswith("http://127.0.0.1:")
     for answer, (name, photo) in zip(answers, photos.items(), strict=True):
         assert answer.json() == json.loads(json.dumps(reader.read(photo).to_record())) | {"source": name}
+
+
+def test_a_live_frame_is_read_by_the_model_for_video(site, reader, street):
+    photo = encode_jpeg(street)
+    answer = httpx.post(f"{site}/read?live=true", files={"file": photo}, timeout=60).json()
+    balanced, accurate = (own.read(photo).to_record()["words"] for own in (SignReader(model="balanced"), reader))
+    assert json.dumps(answer["words"]) == json.dumps(balanced) != json.dumps(accurate)
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ async function watch(own) {
   const heard = new Map();
   while (own === turn) {
     try {
-      const [before, result] = [phrases, await ask(await snapshot($("live")), "?fast=true")];
+      const [before, result] = [phrases, await ask(await snapshot($("live")), "?live=true")];
       if (own !== turn) return;
       show(result);
       $("view").hidden = false;
