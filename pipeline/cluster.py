@@ -38,6 +38,7 @@ def read_on_ray(
     if not names:
         return
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs a harmless error about Ray Data's own actors
     import ray.data
 
     options = {

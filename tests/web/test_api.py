@@ -28,8 +28,8 @@ def test_eight_clients_each_get_the_record_of_their_own_photo(serving, reader, b
         assert answer.json() == json.loads(json.dumps(reader.read(photo).to_record())) | {"source": name}
 
 
-def test_a_live_frame_is_read_by_the_model_for_video(site, reader, street):
-    photo = encode_jpeg(street)
+def test_a_live_frame_is_read_by_the_model_for_video(site, reader, example):
+    photo = example.read_bytes()
     answer = httpx.post(f"{site}/read?live=true", files={"file": photo}, timeout=60).json()
     balanced, accurate = (own.read(photo).to_record()["words"] for own in (SignReader(model="balanced"), reader))
     assert json.dumps(answer["words"]) == json.dumps(balanced) != json.dumps(accurate)
