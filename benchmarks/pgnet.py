@@ -20,7 +20,8 @@ from signreader.core.torch_backend import load_weights
 from signreader.datasets.store import Store
 from signreader.evaluation.detection import Tally
 from signreader.evaluation.end_to_end import Comparison
-from signreader.pipeline.spotting import MIN_SPOT_CONFIDENCE, SETTINGS, SpotterSearch
+from signreader.pipeline.spotting import SETTINGS, SpotterSearch
+from signreader.pipeline.words import MIN_CONFIDENCE
 from signreader.spotter.network import PgNet
 from signreader.spotter.pgnet import SHIPPED, PgNetSpotter, load_build
 from signreader.training.export import as_backend
@@ -40,7 +41,7 @@ class Timed:
 def main() -> None:
     store, folder = Store(Path(sys.argv[1])), ModelFolder(SHIPPED)
     shipped = PgNetSpotter.load(SHIPPED, "auto", "auto", SETTINGS)
-    search = SpotterSearch.of(SHIPPED, shipped, MIN_SPOT_CONFIDENCE)
+    search = SpotterSearch.of(SHIPPED, shipped, MIN_CONFIDENCE)
     unrefined = PgNet(load_build(folder)[0], len(folder.classes("spotter")), refines=False).eval()
     unrefined.load_state_dict(load_weights(folder), strict=False)
     characters = Timed(shipped.characters)

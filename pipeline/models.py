@@ -17,7 +17,7 @@ from ..recognizer.lexicon import Lexicon
 from ..spotter import pgnet
 from .frames import Input
 from .search import WordSearch
-from .spotting import MIN_SPOT_CONFIDENCE, SETTINGS, SpotterSearch
+from .spotting import SETTINGS, SpotterSearch
 from .words import MIN_CONFIDENCE, FoundWord
 
 if TYPE_CHECKING:
@@ -84,20 +84,20 @@ class ModelChoice:
             if self.detector or self.recognizer or self.model not in (None, "pgnet"):
                 raise OptionError("PGNet is one network: it takes no other model, detector or recognizer beside it")
             folder, settings = Path(self.spotter or pgnet.SHIPPED), self._settings("pgnet")
-            spotting = SpotterSearch.of(folder, self._load_spotter(folder, settings), self._least(MIN_SPOT_CONFIDENCE))
+            spotting = SpotterSearch.of(folder, self._load_spotter(folder, settings), self._least)
             return spotting, spotting
         names = self.model or "accurate", self.model or "balanced"
         settings_of = {name: self._settings(name) for name in names}
         loaders: list[Callable[[], Any]] = [self._load_detector, self._load_recognizer]
         detector, recognizer = side_by_side(lambda load: load(), loaders)
         photos, video = (
-            WordSearch(replace(detector, settings=settings_of[name]), recognizer, self._least(MIN_CONFIDENCE))
-            for name in names
+            WordSearch(replace(detector, settings=settings_of[name]), recognizer, self._least) for name in names
         )
         return photos, video
 
-    def _least(self, usual: float) -> float:
-        return usual if self.min_confidence is None else self.min_confidence
+    @property
+    def _least(self) -> float:
+        return MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
 
     def _settings(self, model: str) -> MapSettings:
         given: dict[str, Any] = {"threshold": self.threshold, "input_size": self.input_size}

@@ -12,18 +12,18 @@ from ..recognizer.spelling import Speller
 from ..recognizer.vocabulary import Vocabulary
 from ..spotter.pgnet import PgNetSpotter, Spot
 from .views import View
-from .words import FoundWord, best_of, found_word, weighed
+from .words import MIN_CONFIDENCE, FoundWord, best_of, found_word, weighed
 
 # Tuned on the validation photos of Total-Text.
-MIN_SPOT_CONFIDENCE = 0.03  # as in the paper, a word that is surely there is given even if its text is doubtful
-SETTINGS = MapSettings(threshold=0.6, input_size=720, is_thorough=False)
+CENTRE_ODDS = 6.0  # brings the centre line's scores to the scale of EAST's, for which confidence is calibrated
+SETTINGS = MapSettings(threshold=0.45, input_size=720, is_thorough=False)
 
 
 @dataclass(frozen=True)
 class SpotterSearch:
     spotter: PgNetSpotter
     speller: Speller
-    min_confidence: float = MIN_SPOT_CONFIDENCE
+    min_confidence: float = MIN_CONFIDENCE
 
     @classmethod
     def of(cls, path: Path, spotter: PgNetSpotter, min_confidence: float) -> "SpotterSearch":
@@ -43,7 +43,11 @@ class SpotterSearch:
 
     def readings(self, image: Image, spots: Sequence[Spot]) -> list[FoundWord]:
         pairs = ((spot, reading) for spot in spots for reading in self.speller.words(spot.probabilities))
-        return weighed([found_word(View(spot.best_outline, spot.score), reading, image) for spot, reading in pairs])
+        return weighed([found_word(_view_of(spot), reading, image) for spot, reading in pairs])
 
     def words(self, image: Image, spots: Sequence[Spot]) -> list[FoundWord]:
         return best_of(self.readings(image, spots), self.min_confidence)
+
+
+def _view_of(spot: Spot) -> View:
+    return View(spot.best_outline, CENTRE_ODDS * spot.score / (CENTRE_ODDS * spot.score + 1 - spot.score))

@@ -24,7 +24,7 @@ SHIPPED = Path(__file__).parent / "weights"
 BACKBONES = ("twin", "efficientnet-b0", "resnet-50")
 
 # Letters are read best at 20 to 40 px, so the picture is halved until every word has been that size.
-TEXT_RANGE_PX = (16, 50)
+TEXT_RANGE_PX = (14, 60)
 MIN_LEVEL_SIDE_PX = 56  # of the shorter side of a level that is halved again
 WORDS_PER_BATCH = 64
 
