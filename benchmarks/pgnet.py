@@ -40,7 +40,7 @@ class Timed:
 
 def main() -> None:
     store, folder = Store(Path(sys.argv[1])), ModelFolder(SHIPPED)
-    shipped = PgNetSpotter.load(SHIPPED, "auto", "auto", SETTINGS)
+    shipped = PgNetSpotter.load(SHIPPED, "auto", SETTINGS)
     search = SpotterSearch.of(SHIPPED, shipped, MIN_CONFIDENCE)
     unrefined = PgNet(load_build(folder)[0], len(folder.classes("spotter")), refines=False).eval()
     unrefined.load_state_dict(load_weights(folder), strict=False)

@@ -111,20 +111,15 @@ class ModelChoice:
 
     def _load_recognizer(self) -> crnn.CrnnRecognizer:
         path = Path(self.recognizer or crnn.SHIPPED)
-        return (
-            _on_gpu().load_recognizer(path) if _is_cuda(self.backend) else crnn.CrnnRecognizer.load(path, self._lesser)
-        )
+        if _is_cuda(self.backend):
+            return _on_gpu().load_recognizer(path)
+        return crnn.CrnnRecognizer.load(path, "auto" if self.backend == "opencl" else self.backend)  # strips are small
 
     def _load_spotter(self, path: Path, settings: MapSettings) -> pgnet.PgNetSpotter:
         backend = self.detector_backend or self.backend
         if _is_cuda(backend):
             return _on_gpu().load_spotter(path, settings)
-        return pgnet.PgNetSpotter.load(path, backend, self._lesser, settings)
-
-    @property
-    def _lesser(self) -> str:
-        """For a network that reads strips or points, which OpenCL would not speed up."""
-        return "auto" if self.backend in ("opencl", "cuda") else self.backend
+        return pgnet.PgNetSpotter.load(path, backend, settings)
 
 
 def _is_cuda(backend: str) -> bool:

@@ -58,12 +58,11 @@ class PgNetSpotter:
     directed: bool = True  # whether the direction map sets the reading order
 
     @classmethod
-    def load(cls, path: Path, map_backend: str, character_backend: str, settings: MapSettings) -> "PgNetSpotter":
+    def load(cls, path: Path, backend: str, settings: MapSettings) -> "PgNetSpotter":
         folder = ModelFolder(path)
         load_build(folder)
-        return cls(
-            load_network(folder.graph, map_backend), load_network(folder.character_graph, character_backend), settings
-        )
+        # OpenVINO would compile the refinement anew for each count of words and points, and keep every copy.
+        return cls(load_network(folder.graph, backend), load_network(folder.character_graph, "opencv"), settings)
 
     def levels(self, image: Image) -> list[Level]:
         """The network's maps of the picture, at each size."""
